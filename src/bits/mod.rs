@@ -1,0 +1,14 @@
+//! Typed ids, and sets of them stored as sorted lists or bit rows.
+
+mod id;
+mod mask;
+mod set;
+mod sets;
+mod transpose;
+pub mod words;
+
+pub use id::{Id, Per, RequirementId, TestId, ids};
+pub use mask::Mask;
+pub use set::Set;
+pub use sets::Sets;
+pub use transpose::transpose;

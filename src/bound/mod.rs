@@ -1,0 +1,18 @@
+//! Lower bounds, all in one form: weights on requirements.
+//!
+//! Floating point is used only to look for good weights. What they prove is worked out in integers.
+
+mod ascent;
+mod lift;
+mod packing;
+mod proof;
+mod relaxation;
+
+pub use ascent::{Ascent, Pace};
+pub use lift::lift;
+pub use packing::packing;
+pub use proof::{Proof, Scale};
+pub use relaxation::Relaxation;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,54 @@
+//! The command line: arguments, progress and exit codes, and no logic.
+
+mod input;
+mod output;
+mod reduce;
+mod verify;
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Error, Result};
+
+const CHECK_FAILED: u8 = 1;
+const BAD_INPUT: u8 = 2;
+const MOST_THREADS: usize = 1024;
+
+/// Reduce a test suite to the smallest one that loses nothing, with a proof
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Use this many threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N", display_order = 100)]
+    threads: Option<NonZeroUsize>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Reduce(reduce::Arguments),
+    Verify(verify::Arguments),
+}
+
+/// Runs the `suitecut` program on this process's arguments.
+pub fn run_cli() -> ExitCode {
+    run(Arguments::parse()).unwrap_or_else(|error| {
+        output::tell(format_args!("error: {error}"));
+        BAD_INPUT.into()
+    })
+}
+
+fn run(arguments: Arguments) -> Result<ExitCode> {
+    if let Some(threads) = arguments.threads {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get().min(MOST_THREADS));
+        pool.build_global()
+            .map_err(|error| Error::new(error.to_string()).fix("lower --threads"))?;
+    }
+    match arguments.command {
+        Command::Reduce(arguments) => reduce::run(arguments),
+        Command::Verify(arguments) => verify::run(arguments),
+    }
+}

@@ -1,0 +1,122 @@
+//! The JSON result. A field is never removed, and never changes its meaning.
+
+use std::io::{self, Write};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use serde_json::value::RawValue;
+
+use crate::bits::Id;
+use crate::import::ReadOptions;
+use crate::matrix::{Cost, Matrix};
+use crate::message::Warning;
+use crate::reduce::{Algorithm, Options, Outcome, Proof};
+
+pub const FORMAT_VERSION: u32 = 1;
+
+#[derive(Serialize)]
+struct Document<'a> {
+    format_version: u32,
+    version: &'static str,
+    algorithm: Algorithm,
+    seed: u64,
+    options: &'a StoredOptions,
+    tests: usize,
+    requirements: usize,
+    covered: usize,
+    size: usize,
+    cost: Number,
+    lower_bound: Number,
+    optimal: bool,
+    proof: Proof,
+    reduction_rate: f64,
+    warnings: &'a [Warning],
+    selected: &'a [String],
+    uncoverable: Vec<&'a str>,
+    certificate: StoredCertificate,
+}
+
+/// All that was asked for, under the names of the flags.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct StoredOptions {
+    #[serde(flatten)]
+    pub read: ReadOptions,
+    #[serde(flatten)]
+    pub reduce: Options,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct StoredCertificate {
+    pub bound: Number,
+    /// A weight of `scale` is worth this cost.
+    pub unit: Number,
+    pub scale: u64,
+    pub weights: Vec<StoredWeight>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct StoredWeight {
+    /// The requirement's position in the input, from 0. Labels can repeat.
+    pub index: usize,
+    pub requirement: String,
+    pub weight: u64,
+}
+
+/// A cost as a JSON number with all its digits.
+#[derive(Clone, Copy, Debug)]
+pub struct Number(pub Cost);
+
+impl Serialize for Number {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        RawValue::from_string(self.0.to_string()).map_err(ser::Error::custom)?.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Number {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Box::<RawValue>::deserialize(deserializer)?
+            .get()
+            .parse()
+            .map(Self)
+            .map_err(de::Error::custom)
+    }
+}
+
+pub fn write(
+    out: &mut dyn Write,
+    matrix: &Matrix,
+    outcome: &Outcome,
+    options: &StoredOptions,
+) -> io::Result<()> {
+    let weights = outcome.certificate.weights.iter().map(|&(at, weight)| StoredWeight {
+        index: at.index(),
+        requirement: matrix.requirements.get(at).to_owned(),
+        weight,
+    });
+    let document = Document {
+        format_version: FORMAT_VERSION,
+        version: env!("CARGO_PKG_VERSION"),
+        algorithm: options.reduce.algorithm,
+        seed: options.reduce.seed,
+        options,
+        tests: outcome.tests(),
+        requirements: outcome.requirements(),
+        covered: outcome.requirements(),
+        size: outcome.selected().len(),
+        cost: Number(outcome.cost()),
+        lower_bound: Number(outcome.lower_bound()),
+        optimal: outcome.is_optimal(),
+        proof: outcome.proof(),
+        reduction_rate: outcome.reduction_rate(),
+        warnings: outcome.warnings(),
+        selected: outcome.selected(),
+        uncoverable: outcome.uncoverable.iter().map(|&at| matrix.requirements.get(at)).collect(),
+        certificate: StoredCertificate {
+            bound: Number(outcome.certified_bound),
+            unit: Number(outcome.unit),
+            scale: outcome.certificate.scale,
+            weights: weights.collect(),
+        },
+    };
+    serde_json::to_writer_pretty(&mut *out, &document)?;
+    writeln!(out)
+}

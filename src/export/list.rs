@@ -1,0 +1,46 @@
+//! The list format: one name a line.
+//!
+//! A name with a line break in it is written as a JSON string, so that a list always reads back.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+pub fn write(out: &mut dyn Write, names: &[String]) -> io::Result<()> {
+    names.iter().try_for_each(|name| writeln!(out, "{}", line_of(name)))
+}
+
+pub fn line_of(name: &str) -> Cow<'_, str> {
+    if needs_quotes(name) { serde_json::Value::from(name).to_string().into() } else { name.into() }
+}
+
+/// The names in a list. Blank lines are none.
+pub fn names(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+    lines.map(|line| unquoted(line).map_or(line.into(), Cow::Owned))
+}
+
+/// A name that looks like a quoted one needs quotes as well.
+pub fn needs_quotes(name: &str) -> bool {
+    name.contains(['\n', '\r']) || name.trim().is_empty() || unquoted(name).is_some()
+}
+
+fn unquoted(line: &str) -> Option<String> {
+    let name: String = line.starts_with('"').then(|| serde_json::from_str(line).ok())??;
+    needs_quotes(&name).then_some(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_name_reads_back_from_one_line() {
+        let all =
+            ["plain", "\"quoted\"", "a\nb", "a\r", r#""a\nb""#, r"a\nb", " "].map(String::from);
+        let mut text = Vec::new();
+        write(&mut text, &all).unwrap();
+        let text = String::from_utf8(text).unwrap();
+        assert!(text.starts_with("plain\n\"quoted\"\n\"a\\nb\"\n"));
+        assert!(names(&text).eq(all.iter().map(String::as_str)));
+    }
+}

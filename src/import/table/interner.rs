@@ -1,0 +1,94 @@
+//! One worker's own numbering of the names in a column, so that it need not wait for the others.
+
+use super::cell;
+use super::records::{is_line_end, plain_field};
+use crate::bits::{Id, Per};
+use crate::error::Result;
+use crate::matrix::NameIndex;
+
+/// Past this many names a worker starts afresh, or each would end up with a copy of them all.
+const MOST_NAMES: usize = 1 << 17;
+
+#[derive(Default)]
+pub struct Interner<I> {
+    names: NameIndex<I>,
+    entries: Per<I, Entry<I>>,
+    /// Each name as it was last written, for comparing without parsing.
+    spellings: Vec<u8>,
+    last: I,
+    scratch: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry<I> {
+    /// Empty until the name is seen in a plain field.
+    spelling: (u32, u32),
+    /// The name that followed this one last time. Sorted pairs repeat one column and run through
+    /// the other in the same order again and again, so it usually does again.
+    next: I,
+    shared_id: Option<I>,
+}
+
+impl<I: Id> Interner<I> {
+    pub fn forget_if_large(&mut self) {
+        if self.entries.len() > MOST_NAMES || self.spellings.len() > 256 * MOST_NAMES {
+            *self = Self::default();
+        }
+    }
+
+    /// The name in the field that `text` starts with, and that field's length.
+    #[inline]
+    pub fn plain(&mut self, text: &[u8], separator: u8) -> Option<(I, usize)> {
+        if let Some(last) = self.entries.get(self.last.index()) {
+            let (start, end) = self.entries[last.next].spelling;
+            let spelling = &self.spellings[start as usize..end as usize];
+            let is_field_end = |&byte: &u8| byte == separator || is_line_end(byte);
+            if start < end
+                && text.get(spelling.len()).is_some_and(is_field_end)
+                && text.starts_with(spelling)
+            {
+                self.last = last.next;
+                return Some((self.last, spelling.len()));
+            }
+        }
+        self.unexpected(text, separator)
+    }
+
+    fn unexpected(&mut self, text: &[u8], separator: u8) -> Option<(I, usize)> {
+        let mut scratch = std::mem::take(&mut self.scratch);
+        let found = plain_field(text, separator, &mut scratch)
+            .and_then(|(field, length)| Some((self.field(field).ok()?, length)));
+        self.scratch = scratch;
+        let (id, length) = found?;
+        if self.entries[id].spelling == (0, 0) {
+            let start = self.spellings.len() as u32;
+            self.spellings.extend_from_slice(&text[..length]);
+            self.entries[id].spelling = (start, self.spellings.len() as u32);
+        }
+        self.entries[self.last].next = id;
+        self.last = id;
+        found
+    }
+
+    pub fn field(&mut self, field: &[u8]) -> Result<I> {
+        if let Some(id) = self.names.find(field) {
+            return Ok(id);
+        }
+        // Kept as written, so that looking it up needs no cleaning.
+        cell::text(field)?;
+        let id = self.names.intern(&String::from_utf8_lossy(field));
+        self.entries.push(Entry { next: id, ..Entry::default() });
+        Ok(id)
+    }
+
+    /// The id that all workers share, from `intern` the first time. `None` for an empty name.
+    #[inline]
+    pub fn shared_id(&mut self, id: I, intern: impl FnOnce(&str) -> I) -> Option<I> {
+        let entry = &mut self.entries[id];
+        if entry.shared_id.is_none() {
+            let name = cell::name(self.names.get(id).as_bytes()).ok();
+            entry.shared_id = name.filter(|name| !name.is_empty()).map(intern);
+        }
+        entry.shared_id
+    }
+}

@@ -1,0 +1,54 @@
+//! Tables in the matrix and pairs layouts.
+//!
+//! The `csv` crate defines what a table means. A faster path takes the rows that it can prove
+//! plain, and leaves every other row, and every error, to the crate's parser.
+
+mod blocks;
+mod cell;
+mod columns;
+mod grid;
+pub mod guard;
+mod head;
+mod interner;
+mod pack;
+mod pairs;
+mod records;
+mod stream;
+
+use std::io::Read;
+
+use self::columns::Columns;
+use self::head::Head;
+use self::stream::Body;
+use super::{Format, ReadOptions};
+use crate::error::Result;
+use crate::matrix::Matrix;
+
+/// Small enough that a block is still in the core's own cache when it is parsed.
+const BLOCK_BYTES: usize = 256 * 1024;
+
+pub fn read(input: &mut (dyn Read + Send), options: &ReadOptions) -> Result<Matrix> {
+    read_in_blocks(input, options, BLOCK_BYTES)
+}
+
+fn read_in_blocks(
+    input: &mut (dyn Read + Send),
+    options: &ReadOptions,
+    block_bytes: usize,
+) -> Result<Matrix> {
+    let mut blocks = blocks::Blocks::new(input, block_bytes);
+    let head = Head::read(&mut blocks)?;
+    let columns = Columns::of(&head, options)?;
+    let first = if options.no_header { head.first_row } else { head.second_row };
+    blocks.put_back(&head.text[first.byte..]);
+    let body = Body { blocks, dialect: head.dialect, first_line: first.line };
+    let (mut matrix, layout) = match columns.format {
+        Format::Pairs => (pairs::read(body, &columns)?, "pairs of test and requirement"),
+        Format::Matrix => (grid::read(body, &columns)?, "a matrix with tests in rows"),
+    };
+    matrix.understood_as = format!("{layout}, separated by {}", head.dialect.separator_name());
+    Ok(matrix)
+}
+
+#[cfg(test)]
+mod tests;

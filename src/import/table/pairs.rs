@@ -1,0 +1,170 @@
+//! The pairs layout: a row for each hit.
+
+use super::cell::{self, Cell};
+use super::columns::{Columns, Role};
+use super::interner::Interner;
+use super::records::{Records, is_line_end, plain_field};
+use super::stream::{Body, Rows};
+use crate::bits::{RequirementId, TestId};
+use crate::error::{Error, Result};
+use crate::matrix::{Cost, Matrix, MatrixBuilder};
+use crate::message::quoted;
+
+pub fn read(body: Body<'_>, columns: &Columns) -> Result<Matrix> {
+    let line = body.first_line;
+    let mut matrix = body.read(MatrixBuilder::new(), || PairRows::new(columns))?.build()?;
+    if columns.is_header_assumed {
+        let label = |role| columns.with_role(role).map(|at| columns.label(at)).next().unwrap_or("");
+        let (test, requirement) = (label(Role::Test), label(Role::Requirement));
+        let row = format!("the first row ({}, {})", quoted(test), quoted(requirement));
+        if matrix.tests.find(test).is_some()
+            || matrix.requirements().any(|name| name == requirement)
+        {
+            return Err(Error::new(format!("{row} looks like a pair and not a header"))
+                .at_line(line.saturating_sub(1).max(1))
+                .fix("if the table has no header, use --no-header"));
+        }
+        let message = format!("{row} was read as the header; if it is a pair, use --no-header");
+        matrix.warnings.push(crate::message::Warning::new("assumed-header", message));
+    }
+    Ok(matrix)
+}
+
+/// A row, by this worker's own ids.
+#[derive(Clone, Copy, Default)]
+struct Pair {
+    test: TestId,
+    requirement: RequirementId,
+    is_miss: bool,
+}
+
+struct StatedCost {
+    /// An index into the block's pairs.
+    pair: usize,
+    cost: Cost,
+    line: u64,
+}
+
+struct PairRows<'c> {
+    columns: &'c Columns,
+    tests: Interner<TestId>,
+    requirements: Interner<RequirementId>,
+    scratch: Vec<u8>,
+    pairs: Vec<Pair>,
+    costs: Vec<StatedCost>,
+}
+
+impl<'c> PairRows<'c> {
+    fn new(columns: &'c Columns) -> Self {
+        Self {
+            columns,
+            tests: Interner::default(),
+            requirements: Interner::default(),
+            scratch: Vec::new(),
+            pairs: Vec::new(),
+            costs: Vec::new(),
+        }
+    }
+
+    #[inline]
+    fn end_row(&mut self, pair: Pair, cost: Option<Cost>, line: u64) {
+        if let Some(cost) = cost {
+            self.costs.push(StatedCost { pair: self.pairs.len(), cost, line });
+        }
+        self.pairs.push(pair);
+    }
+
+    fn commit_costs(&mut self, builder: &mut MatrixBuilder) -> Result<()> {
+        for &StatedCost { pair, cost, line } in &self.costs {
+            let test = self.tests.shared_id(self.pairs[pair].test, |name| builder.test_id(name));
+            let Some(test) = test else { continue };
+            let earlier = *builder.cost_of(test).get_or_insert(cost);
+            if earlier != cost {
+                let name = quoted(builder.test_name(test));
+                return Err(Error::new(format!(
+                    "the test {name} costs {cost} here, but {earlier} above"
+                ))
+                .at_line(line)
+                .fix("a test has one cost: repeat it, or leave the cell empty"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Takes a field that is not a name.
+fn take_other(role: Role, field: &[u8], pair: &mut Pair, cost: &mut Option<Cost>) -> Result<()> {
+    match role {
+        Role::Cell => pair.is_miss = Cell::read(field)? == Cell::Miss,
+        Role::Cost if !field.trim_ascii().is_empty() => *cost = Some(cell::cost(field)?),
+        _ => {}
+    }
+    Ok(())
+}
+
+impl Rows for PairRows<'_> {
+    type Table = MatrixBuilder;
+
+    fn clear(&mut self) {
+        self.pairs.clear();
+        self.costs.clear();
+        self.tests.forget_if_large();
+        self.requirements.forget_if_large();
+    }
+
+    #[inline]
+    fn take_plain(&mut self, text: &[u8], line: u64) -> Option<usize> {
+        let separator = self.columns.separator;
+        let (mut pair, mut cost, mut at) = (Pair::default(), None, 0);
+        for (index, &role) in self.columns.roles.iter().enumerate() {
+            if index > 0 {
+                at += (*text.get(at)? == separator).then_some(1)?;
+            }
+            let length;
+            match role {
+                Role::Test => (pair.test, length) = self.tests.plain(&text[at..], separator)?,
+                Role::Requirement => {
+                    (pair.requirement, length) = self.requirements.plain(&text[at..], separator)?;
+                }
+                _ => {
+                    let field;
+                    (field, length) = plain_field(&text[at..], separator, &mut self.scratch)?;
+                    (role != Role::Blank || field.is_empty()).then_some(())?;
+                    take_other(role, field, &mut pair, &mut cost).ok()?;
+                }
+            }
+            at += length;
+        }
+        is_line_end(*text.get(at)?).then(|| self.end_row(pair, cost, line))?;
+        Some(at)
+    }
+
+    fn take_record(&mut self, record: &Records, line: u64) -> Result<()> {
+        let (mut pair, mut cost) = (Pair::default(), None);
+        self.columns.visit(record, |role, field| match role {
+            Role::Test => self.tests.field(field).map(|test| pair.test = test),
+            Role::Requirement => self.requirements.field(field).map(|id| pair.requirement = id),
+            _ => take_other(role, field, &mut pair, &mut cost),
+        })?;
+        self.end_row(pair, cost, line);
+        Ok(())
+    }
+
+    fn commit(&mut self, builder: &mut MatrixBuilder) -> Result<()> {
+        for same_test in self.pairs.chunk_by(|a, b| a.test == b.test) {
+            let test = self.tests.shared_id(same_test[0].test, |name| builder.test_id(name));
+            let mut hits =
+                test.map(|test| std::mem::take(builder.hits_of(test))).unwrap_or_default();
+            hits.reserve(same_test.len());
+            for pair in same_test {
+                let intern = |name: &str| builder.requirement_id(name);
+                let requirement = self.requirements.shared_id(pair.requirement, intern);
+                hits.extend(requirement.filter(|_| !pair.is_miss));
+            }
+            if let Some(test) = test {
+                *builder.hits_of(test) = hits;
+            }
+        }
+        self.commit_costs(builder)
+    }
+}

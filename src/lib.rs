@@ -1,0 +1,51 @@
+//! Reduces a test suite to the smallest one that loses nothing, with a proof.
+//!
+//! [`read`] or a [`MatrixBuilder`] gives a [`Matrix`] of which tests hit which requirements
+//! (mutants, lines, branches). [`reduce`] selects a suite, and [`verify`] checks any suite.
+//!
+//! ```
+//! use suitecut::{Options, ReadOptions, read, reduce, verify};
+//!
+//! let matrix = read("data/sqlparse.csv", &ReadOptions::default())?;
+//! let mut options = Options::default();
+//! options.unit_cost = true;
+//! let outcome = reduce(&matrix, &options)?;
+//! assert_eq!((outcome.selected().len(), outcome.is_optimal()), (83, true));
+//! assert!(verify(&matrix, outcome.selected()).lost.is_empty());
+//! # Ok::<(), suitecut::Error>(())
+//! ```
+
+// The solver types that `internals` shows to the benchmarks are not part of the library.
+#![cfg_attr(feature = "internals", allow(missing_docs))]
+
+mod audit;
+mod bits;
+mod bound;
+mod cli;
+mod error;
+mod export;
+mod import;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
+mod matrix;
+mod message;
+mod problem;
+mod random;
+mod reduce;
+mod search;
+mod select;
+mod simplify;
+mod stop;
+#[cfg(test)]
+mod testing;
+mod verify;
+
+pub use cli::run_cli;
+pub use error::Error;
+pub use import::{Format, ReadOptions, read, read_from};
+pub use matrix::{Cost, Matrix, MatrixBuilder};
+pub use message::Warning;
+pub use reduce::{Algorithm, Options, Outcome, Proof, reduce};
+pub use select::FishOptions;
+pub use verify::{Verdict, verify};

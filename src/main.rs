@@ -1,0 +1,5 @@
+//! The `suitecut` program.
+
+fn main() -> std::process::ExitCode {
+    suitecut::run_cli()
+}

@@ -1,0 +1,139 @@
+//! Collects names, costs and hits in any order, and makes a [`Matrix`] of them.
+
+use super::{Cost, Costs, Matrix, NameIndex};
+use crate::bits::{Id, Per, RequirementId, Sets, TestId, ids};
+use crate::error::{Error, Result};
+use crate::message::{Warning, quoted};
+
+/// Builds a [`Matrix`] from names. A name that is new adds a test or a requirement.
+///
+/// ```
+/// let mut builder = suitecut::MatrixBuilder::new();
+/// builder.hit("t1", "m1").hit("t2", "m1").hit("t2", "m2").requirement("m3");
+/// builder.cost("t1", 2.into()).cost("t2", "0.5".parse()?);
+/// assert_eq!(builder.build()?.requirements().len(), 3);
+/// # Ok::<(), suitecut::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct MatrixBuilder {
+    tests: NameIndex<TestId>,
+    requirements: NameIndex<RequirementId>,
+    /// Both vectors end at the last test that has an entry.
+    costs: Per<TestId, Option<Cost>>,
+    hits: Per<TestId, Vec<RequirementId>>,
+    warnings: Vec<Warning>,
+}
+
+impl MatrixBuilder {
+    /// A builder with no tests and no requirements.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a test, which need not hit anything.
+    pub fn test(&mut self, name: &str) -> &mut Self {
+        self.test_id(name);
+        self
+    }
+
+    /// Adds a requirement, which no test need hit.
+    pub fn requirement(&mut self, name: &str) -> &mut Self {
+        self.requirement_id(name);
+        self
+    }
+
+    /// Records that a test hits a requirement.
+    pub fn hit(&mut self, test: &str, requirement: &str) -> &mut Self {
+        let (test, requirement) = (self.test_id(test), self.requirement_id(requirement));
+        self.hits_of(test).push(requirement);
+        self
+    }
+
+    /// Sets a test's cost. Give every test a cost, or none: then each costs 1.
+    pub fn cost(&mut self, test: &str, cost: Cost) -> &mut Self {
+        let test = self.test_id(test);
+        *self.cost_of(test) = Some(cost);
+        self
+    }
+
+    /// Fails if only some tests have a cost, or if the costs add up to too much.
+    pub fn build(mut self) -> Result<Matrix> {
+        let mut rows = Sets::new(self.requirements.len());
+        for test in ids(self.tests.len()) {
+            rows.push_unsorted(&mut std::mem::take(self.hits_of(test)));
+        }
+        self.build_with_rows(rows)
+    }
+
+    /// For a reader that packs the rows itself, one for each test, and records no hits here.
+    pub(crate) fn build_with_rows(self, rows: Sets<TestId, RequirementId>) -> Result<Matrix> {
+        debug_assert_eq!(rows.len(), self.tests.len());
+        Ok(Matrix {
+            costs: self.scaled_costs()?,
+            tests: self.tests,
+            requirements: self.requirements.into_names(),
+            rows,
+            warnings: self.warnings,
+            understood_as: String::new(),
+        })
+    }
+
+    pub(crate) fn test_id(&mut self, name: &str) -> TestId {
+        self.tests.intern(name)
+    }
+
+    pub(crate) fn test_name(&self, test: TestId) -> &str {
+        self.tests.get(test)
+    }
+
+    pub(crate) fn test_count(&self) -> usize {
+        self.tests.len()
+    }
+
+    pub(crate) fn requirement_id(&mut self, name: &str) -> RequirementId {
+        self.requirements.intern(name)
+    }
+
+    /// A requirement of its own, even if another has the same label.
+    pub(crate) fn new_requirement(&mut self, label: &str) -> RequirementId {
+        self.requirements.push_unindexed(label)
+    }
+
+    pub(crate) fn hits_of(&mut self, test: TestId) -> &mut Vec<RequirementId> {
+        entry(&mut self.hits, test)
+    }
+
+    pub(crate) fn cost_of(&mut self, test: TestId) -> &mut Option<Cost> {
+        entry(&mut self.costs, test)
+    }
+
+    pub(crate) fn warn(&mut self, code: &'static str, message: impl Into<String>) {
+        self.warnings.push(Warning::new(code, message));
+    }
+
+    fn scaled_costs(&self) -> Result<Option<Costs>> {
+        if self.costs.iter().all(Option::is_none) {
+            return Ok(None);
+        }
+        let name = |test| quoted(self.tests.get(test));
+        let stated = |test: TestId| {
+            self.costs.get(test.index()).copied().flatten().ok_or_else(|| {
+                Error::new(format!("the test {} has no cost, though others have", name(test)))
+                    .fix("give every test a cost, or none")
+            })
+        };
+        let costs = ids(self.tests.len()).map(stated).collect::<Result<_>>()?;
+        Costs::new(&costs).map(Some).map_err(|test| {
+            let (name, cost) = (name(test), costs[test]);
+            Error::new(format!("the total cost overflows at the test {name}, which costs {cost}"))
+                .fix("the total may have 18 digits, decimals included: round the costs, or state them in a larger unit")
+        })
+    }
+}
+
+fn entry<T: Default>(values: &mut Per<TestId, T>, test: TestId) -> &mut T {
+    if values.len() <= test.index() {
+        values.resize_with(test.index() + 1, T::default);
+    }
+    &mut values[test]
+}

@@ -1,0 +1,189 @@
+//! Costs as exact decimals, and as the whole numbers that the solvers count in.
+
+use std::fmt;
+use std::str::FromStr;
+
+use num_integer::Integer;
+
+use crate::bits::{Per, TestId};
+use crate::error::{Error, Result};
+use crate::message::quoted;
+
+const DECIMALS: u32 = 9;
+const BILLION: u128 = 10u128.pow(DECIMALS);
+/// The most that all tests may cost together, counted in the last decimal place that any uses.
+/// It leaves the solvers room to add two sums in 64 bits.
+const MOST_TOTAL: u128 = i64::MAX as u128;
+
+/// An exact decimal that is not negative, with up to nine decimal places.
+///
+/// ```
+/// let cost: suitecut::Cost = "0.30000000000000004".parse()?;
+/// assert_eq!(cost.to_string(), "0.3");
+/// # Ok::<(), suitecut::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cost {
+    billionths: u128,
+}
+
+impl Cost {
+    pub(crate) const ONE: Self = Self { billionths: BILLION };
+
+    /// The nearest floating-point number.
+    pub fn to_f64(self) -> f64 {
+        self.billionths as f64 / BILLION as f64
+    }
+
+    pub(crate) fn times(self, count: u64) -> Self {
+        Self { billionths: self.billionths.saturating_mul(count.into()) }
+    }
+
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self { billionths: self.billionths.saturating_add(other.billionths) }
+    }
+}
+
+impl From<u64> for Cost {
+    fn from(whole: u64) -> Self {
+        Self::ONE.times(whole)
+    }
+}
+
+impl FromStr for Cost {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let fault = |what| Error::new(format!("the cost {} is {what}", quoted(text)));
+        let (digits, exponent) = split_decimal(text.strip_prefix(['+', '-']).unwrap_or(text))
+            .ok_or_else(|| fault("not a number").fix("write costs like 3, 0.25 or 1e-3"))?;
+        if text.starts_with('-') && digits.iter().any(|&digit| digit != 0) {
+            return Err(fault("negative").fix("a test costs zero or more"));
+        }
+        let billionths = scale(&digits, exponent.saturating_add(DECIMALS.into()))
+            .filter(|&billionths| billionths <= MOST_TOTAL * BILLION)
+            .ok_or_else(|| fault("too large").fix("state the costs in a larger unit"))?;
+        Ok(Self { billionths })
+    }
+}
+
+/// The digits of a decimal, and the power of ten that its last digit stands for.
+fn split_decimal(text: &str) -> Option<(Vec<u8>, i64)> {
+    let (mantissa, exponent) = match text.split_once(['e', 'E']) {
+        Some((mantissa, exponent)) => (mantissa, exponent.parse::<i64>().ok()?),
+        None => (text, 0),
+    };
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digit = |byte: u8| byte.is_ascii_digit().then(|| byte - b'0');
+    let digits: Vec<u8> =
+        whole.bytes().chain(fraction.bytes()).map(digit).collect::<Option<_>>()?;
+    (!digits.is_empty()).then(|| (digits, exponent.saturating_sub(fraction.len() as i64)))
+}
+
+/// `digits` times ten to the `exponent`, rounded half up; `None` on overflow.
+fn scale(digits: &[u8], exponent: i64) -> Option<u128> {
+    let Ok(whole_digits) = usize::try_from((digits.len() as i64).saturating_add(exponent)) else {
+        return Some(0);
+    };
+    let (whole, cut) = digits.split_at(whole_digits.min(digits.len()));
+    let value =
+        whole.iter().try_fold(0u128, |sum, &d| sum.checked_mul(10)?.checked_add(d.into()))?;
+    match cut.first() {
+        Some(&next) => value.checked_add((next >= 5).into()),
+        None if value == 0 => Some(0),
+        None => value.checked_mul(10u128.checked_pow(exponent.try_into().ok()?)?),
+    }
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (whole, fraction) = self.billionths.div_rem(&BILLION);
+        let text = format!("{whole}.{fraction:09}");
+        f.pad_integral(true, "", text.trim_end_matches('0').trim_end_matches('.'))
+    }
+}
+
+/// Every test's cost as a multiple of one unit.
+#[derive(Clone, Debug)]
+pub struct Costs {
+    /// The greatest common divisor, so that a bound may be rounded up to a whole unit.
+    pub unit: Cost,
+    pub units: Per<TestId, u64>,
+}
+
+impl Costs {
+    /// Fails with the test at which the total passes the limit.
+    pub fn new(costs: &Per<TestId, Cost>) -> std::result::Result<Self, TestId> {
+        let divisor = costs.iter().fold(0, |divisor, cost| cost.billionths.gcd(&divisor));
+        let unit = if divisor == 0 { BILLION } else { divisor };
+        let places = (0..=DECIMALS).map(|power| 10u128.pow(power));
+        let last_place = places.filter(|&place| unit.is_multiple_of(place)).max().unwrap_or(1);
+        let mut total = Cost::default();
+        for (test, &cost) in costs.entries() {
+            total = total.plus(cost);
+            if total.billionths > MOST_TOTAL * last_place {
+                return Err(test);
+            }
+        }
+        let units = costs.iter().map(|cost| (cost.billionths / unit) as u64).collect();
+        Ok(Self { unit: Cost { billionths: unit }, units })
+    }
+
+    pub fn of(&self, test: TestId) -> Cost {
+        self.unit.times(self.units[test])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bits::Id;
+
+    fn costs(texts: &[&str]) -> std::result::Result<Costs, TestId> {
+        Costs::new(&texts.iter().map(|text| text.parse().unwrap()).collect())
+    }
+
+    #[test]
+    fn decimals_are_exact_to_nine_places() {
+        for (text, exact) in [
+            ("0", "0"),
+            ("-0.0", "0"),
+            ("+100", "100"),
+            (".5", "0.5"),
+            ("5.", "5"),
+            ("1.5E3", "1500"),
+            ("2.5e-05", "0.000025"),
+            ("0.30000000000000004", "0.3"),
+            ("0.9999999995", "1"),
+            ("5e-10", "0.000000001"),
+            ("4e-10", "0"),
+            ("1e-99999999999", "0"),
+            ("0e99999999999", "0"),
+            ("9007199254740993", "9007199254740993"),
+        ] {
+            assert_eq!(text.parse::<Cost>().unwrap().to_string(), exact, "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_no_cost_is_refused_with_its_fault() {
+        let not_numbers = ["", ".", "e3", "1e", "NaN", "inf", "1,5", "2s", "--1", "1.2.3"];
+        let others = [("-1", "negative"), ("-1e-30", "negative"), ("1e19", "too large")];
+        for (text, fault) in not_numbers.map(|text| (text, "not a number")).iter().chain(&others) {
+            assert!(text.parse::<Cost>().unwrap_err().to_string().contains(fault), "{text}");
+        }
+    }
+
+    #[test]
+    fn the_unit_is_the_greatest_common_divisor() {
+        let costs = costs(&["0.5", "0", "1.25"]).unwrap();
+        assert_eq!((costs.unit.to_string().as_str(), &**costs.units), ("0.25", &[2, 0, 5][..]));
+    }
+
+    #[test]
+    fn the_total_is_limited_in_the_finest_decimal_place() {
+        assert!(costs(&["9e18", "1"]).is_ok());
+        assert_eq!(costs(&["9e18", "9e18"]).unwrap_err(), TestId::new(1));
+        assert_eq!(costs(&["1e12", "1e-9"]).unwrap_err(), TestId::new(0));
+    }
+}

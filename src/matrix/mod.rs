@@ -1,0 +1,48 @@
+//! The input as it was read: names, costs and hits. Nothing here is merged or simplified.
+
+mod builder;
+mod cost;
+mod names;
+pub(crate) mod policy;
+
+pub use builder::MatrixBuilder;
+pub use cost::Cost;
+pub(crate) use cost::Costs;
+pub(crate) use names::{NameIndex, Names};
+pub(crate) use policy::Policy;
+
+use crate::bits::{RequirementId, Sets, TestId, ids};
+use crate::message::Warning;
+
+/// Which tests hit which requirements, and what each test costs.
+///
+/// Make one with [`read`](crate::read) or a [`MatrixBuilder`].
+#[derive(Clone, Debug)]
+pub struct Matrix {
+    pub(crate) tests: NameIndex<TestId>,
+    /// Labels only: a requirement is its position, and two may share a label.
+    pub(crate) requirements: Names<RequirementId>,
+    pub(crate) rows: Sets<TestId, RequirementId>,
+    /// `None` when the input states no costs.
+    pub(crate) costs: Option<Costs>,
+    pub(crate) warnings: Vec<Warning>,
+    /// How the input was understood, for the summary.
+    pub(crate) understood_as: String,
+}
+
+impl Matrix {
+    /// The names of the tests, in input order.
+    pub fn tests(&self) -> impl ExactSizeIterator<Item = &str> {
+        ids(self.tests.len()).map(|test| self.tests.get(test))
+    }
+
+    /// The labels of the requirements in input order, those that no test hits included.
+    pub fn requirements(&self) -> impl ExactSizeIterator<Item = &str> {
+        ids(self.requirements.len()).map(|requirement| self.requirements.get(requirement))
+    }
+
+    /// What the reader set aside or had to decide.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+}

@@ -1,0 +1,75 @@
+//! Warnings, and the wording that every message to a person shares.
+
+use serde::Serialize;
+
+/// Something that the user should know, though the run went on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Warning {
+    /// A stable name for the kind of warning, such as `no-hits`.
+    pub code: &'static str,
+    /// The text for a person. Its wording may change.
+    pub message: String,
+}
+
+impl Warning {
+    pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+}
+
+/// Users' text in a message: quoted, shortened, and with nothing that a terminal would obey.
+pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
+    const MOST_CHARS: usize = 100;
+    let text = String::from_utf8_lossy(text.as_ref());
+    match text.char_indices().nth(MOST_CHARS) {
+        Some((end, _)) => format!("{:?}…", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
+/// The first few of some names, and how many more there are.
+pub(crate) fn examples<T: AsRef<[u8]>>(names: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 3;
+    let mut names = names.into_iter();
+    let shown: Vec<String> = names.by_ref().take(SHOWN).map(quoted).collect();
+    match names.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {} more", shown.join(", "), grouped(more)),
+    }
+}
+
+/// A number with commas between the thousands.
+pub(crate) fn grouped(number: impl ToString) -> String {
+    let mut text = number.to_string();
+    let whole_digits = text.find('.').unwrap_or(text.len());
+    for position in (1..whole_digits).rev().skip(2).step_by(3) {
+        text.insert(position, ',');
+    }
+    text
+}
+
+/// `1 test`, `2,500 tests`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thousands_are_grouped_and_decimals_are_not() {
+        let cases = [("0", "0"), ("999", "999"), ("1000", "1,000"), ("123456", "123,456")];
+        for (number, text) in cases {
+            assert_eq!(grouped(number), text);
+        }
+        assert_eq!(grouped("1234567.12345"), "1,234,567.12345");
+    }
+
+    #[test]
+    fn quoted_text_is_short_and_cannot_steer_a_terminal() {
+        assert_eq!(quoted("a\x1b[2J\n"), r#""a\u{1b}[2J\n""#);
+        assert_eq!(quoted("é".repeat(500)).chars().count(), 103);
+    }
+}

@@ -1,0 +1,11 @@
+//! The solvers' view in three layers: the fixed model, what is left to decide, and a candidate.
+
+mod cover;
+mod model;
+mod split;
+mod state;
+
+pub use cover::{Cover, Solution};
+pub use model::{Model, Part};
+pub use split::split;
+pub use state::{Problem, Step};

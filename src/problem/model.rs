@@ -1,0 +1,61 @@
+//! A covering problem that does not change, readable by rows and by columns.
+
+use crate::bits::{Id, Per, RequirementId, Set, Sets, TestId, ids};
+
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub rows: Sets<TestId, RequirementId>,
+    pub columns: Sets<RequirementId, TestId>,
+    pub cost: Per<TestId, u64>,
+    /// At least 1, and at most the size of the column.
+    pub demand: Per<RequirementId, u32>,
+    /// How many equal requirements were merged into each. The published baselines count them all.
+    pub copies: Per<RequirementId, u32>,
+}
+
+impl Model {
+    pub fn test_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn requirement_count(&self) -> usize {
+        self.columns.len()
+    }
+
+    pub fn tests(&self) -> impl DoubleEndedIterator<Item = TestId> + ExactSizeIterator + use<> {
+        ids(self.test_count())
+    }
+
+    pub fn requirements(&self) -> impl ExactSizeIterator<Item = RequirementId> + use<> {
+        ids(self.requirement_count())
+    }
+
+    #[inline]
+    pub fn row(&self, test: TestId) -> Set<'_, RequirementId> {
+        self.rows.get(test)
+    }
+
+    #[inline]
+    pub fn column(&self, requirement: RequirementId) -> Set<'_, TestId> {
+        self.columns.get(requirement)
+    }
+
+    pub fn hits(&self) -> u64 {
+        self.rows.total_size()
+    }
+}
+
+/// A model cut from a larger one, or from the matrix, with the way back.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub model: Model,
+    pub outer_test: Per<TestId, TestId>,
+    pub outer_requirement: Per<RequirementId, RequirementId>,
+}
+
+impl Part {
+    /// The part's own id of a test of the larger model.
+    pub fn inner_test(&self, outer: TestId) -> Option<TestId> {
+        self.outer_test.binary_search(&outer).ok().map(TestId::new)
+    }
+}

@@ -1,0 +1,33 @@
+//! Runs an algorithm as it was published, on the whole matrix.
+
+use super::core::with_forced_kept;
+use super::{Algorithm, Options};
+use crate::bits::TestId;
+use crate::matrix::{Matrix, Policy};
+use crate::select::{Greedy, Hgs, School, ge, gre, pick_all, sequential};
+use crate::simplify::{Removed, Rules, Simplifier, merge_requirements};
+use crate::stop::Stop;
+
+pub fn select(matrix: &Matrix, policy: &Policy, options: &Options, stop: Stop<'_>) -> Vec<TestId> {
+    // Merged requirements count their copies, so merging changes no pick.
+    let tests = policy.eligible(matrix).collect();
+    let root = merge_requirements(matrix, policy, tests, &mut Removed::default());
+    let in_matrix = |tests: &[TestId]| tests.iter().map(|&test| root.outer_test[test]).collect();
+    let mut problem = with_forced_kept(&root, policy);
+    match options.algorithm {
+        Algorithm::Fish => {
+            let school = School::new(options.fish, options.seed, 0, options.ticks(), stop);
+            return in_matrix(&school.swim_once(&problem).tests);
+        }
+        Algorithm::Hgs => {
+            Simplifier::new(&problem, Rules::ESSENTIAL).run(&mut problem, stop);
+            let mut hgs = Hgs::new(&problem);
+            pick_all(&mut problem, &mut hgs, stop);
+        }
+        Algorithm::Ge => ge(&mut problem),
+        Algorithm::Gre => gre(&mut problem, stop),
+        Algorithm::Sequential => sequential(&mut problem),
+        _ => Greedy::finish(&mut problem),
+    }
+    in_matrix(&problem.kept().tests)
+}

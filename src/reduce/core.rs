@@ -1,0 +1,80 @@
+//! Simplifies the matrix down to its core, and puts a suite together from the core's parts.
+
+use super::Phases;
+use super::outcome::Statistics;
+use crate::bits::TestId;
+use crate::bound::Scale;
+use crate::matrix::{Matrix, Policy};
+use crate::problem::{Part, Problem, Solution, split};
+use crate::search::Standing;
+use crate::simplify::{Removed, Rules, Simplifier, Witness, merge_requirements, without_twins};
+use crate::stop::Stop;
+
+pub struct Core {
+    /// The matrix after merging. Everything below is in its ids.
+    pub root: Part,
+    /// The forced tests, then those that the rules kept.
+    pub kept: Solution,
+    forced: usize,
+    pub witnesses: Vec<Witness>,
+    pub parts: Vec<Part>,
+    pub scale: Scale,
+    removed: Removed,
+}
+
+impl Core {
+    pub fn of(matrix: &Matrix, policy: &Policy, phases: &mut Phases, stop: Stop<'_>) -> Self {
+        let mut removed = Removed::default();
+        let root = phases.time("merge", || {
+            let tests = without_twins(matrix, policy, &mut removed);
+            merge_requirements(matrix, policy, tests, &mut removed)
+        });
+        let (problem, simplifier) = phases.time("simplify", || {
+            let mut problem = with_forced_kept(&root, policy);
+            let mut simplifier = Simplifier::new(&problem, Rules::ALL);
+            simplifier.removed = removed;
+            simplifier.run_keeping_free_tests(&mut problem, stop);
+            (problem, simplifier)
+        });
+        Self {
+            parts: phases.time("split", || split(&problem)),
+            kept: problem.kept().clone(),
+            forced: policy.forced.count(),
+            witnesses: simplifier.witnesses,
+            scale: Scale::of(&root.model),
+            removed: simplifier.removed,
+            root,
+        }
+    }
+
+    /// The kept tests and the best suite of each part, by the matrix's ids.
+    pub fn suite(&self, standings: &[Standing]) -> Vec<TestId> {
+        let mut suite = self.kept.clone();
+        for (part, standing) in self.parts.iter().zip(standings) {
+            for &test in &standing.best.tests {
+                suite.add(part.outer_test[test], &self.root.model);
+            }
+        }
+        let suite = suite.pruned(&self.root.model, self.forced);
+        suite.tests.iter().map(|&test| self.root.outer_test[test]).collect()
+    }
+
+    pub fn statistics(&self, phases: Phases) -> Statistics {
+        let models = || self.parts.iter().map(|part| &part.model);
+        Statistics {
+            removed: self.removed,
+            core_parts: self.parts.len(),
+            core_tests: models().map(|model| model.test_count()).sum(),
+            core_requirements: models().map(|model| model.requirement_count()).sum(),
+            phases,
+        }
+    }
+}
+
+pub fn with_forced_kept<'m>(root: &'m Part, policy: &Policy) -> Problem<'m> {
+    let mut problem = Problem::new(&root.model);
+    for test in policy.forced.iter() {
+        problem.keep(root.inner_test(test).expect("no rule drops a forced test"));
+    }
+    problem
+}

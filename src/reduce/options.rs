@@ -1,0 +1,94 @@
+//! What a caller can choose about a reduction.
+
+use std::fmt;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::select::FishOptions;
+
+/// How tests are selected.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// Simplify, then search until the minimum is proven or the effort is spent
+    #[default]
+    Auto,
+    /// Simplification alternating with an artificial fish swarm
+    Fish,
+    /// Simplification alternating with the test that covers most per cost
+    Greedy,
+    /// Simplification alternating with Harrold, Gupta and Soffa's pick
+    Hgs,
+    /// Baseline: essential tests once, then greedy
+    Ge,
+    /// Baseline: essential and subset tests repeatedly, greedy when stuck
+    Gre,
+    /// Baseline: each test, in input order, that covers something new
+    Sequential,
+}
+
+impl fmt::Display for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// The options of [`reduce`](crate::reduce). Start from the default and set fields.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Options {
+    /// How tests are selected.
+    pub algorithm: Algorithm,
+    /// Without simplification, `greedy` and `hgs` run as published, and `fish` is one swarm.
+    pub simplify: bool,
+    /// Count tests, whatever costs the matrix states.
+    pub unit_cost: bool,
+    /// The same matrix, options and version give the same suite.
+    pub seed: u64,
+    /// How much a search may work, in millions of elementary steps. `None` is the default effort.
+    pub effort: Option<u64>,
+    /// The parameters of [`Algorithm::Fish`].
+    pub fish: FishOptions,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            algorithm: Algorithm::default(),
+            simplify: true,
+            unit_cost: false,
+            seed: 0,
+            effort: None,
+            fish: FishOptions::default(),
+        }
+    }
+}
+
+impl Options {
+    pub(crate) const DEFAULT_EFFORT: u64 = 6_000;
+
+    pub(crate) fn ticks(&self) -> u64 {
+        self.effort.unwrap_or(Self::DEFAULT_EFFORT).saturating_mul(1_000_000)
+    }
+
+    /// Whether the algorithm runs on the whole matrix, with no rules or pruning added.
+    pub(crate) fn is_published_baseline(&self) -> bool {
+        match self.algorithm {
+            Algorithm::Ge | Algorithm::Gre | Algorithm::Sequential => true,
+            Algorithm::Fish | Algorithm::Greedy | Algorithm::Hgs => !self.simplify,
+            Algorithm::Auto => false,
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if !self.simplify && !self.is_published_baseline() {
+            return Err(Error::new(format!("{} always simplifies", self.algorithm))
+                .fix("--no-simplify goes with --algorithm greedy, hgs or fish"));
+        }
+        self.fish.check()
+    }
+}

@@ -1,0 +1,65 @@
+//! What is known about one part: its best suite, and how much better any could be.
+
+use crate::bits::{Per, RequirementId};
+use crate::bound::{Ascent, Pace, Proof, Relaxation, Scale, packing};
+use crate::problem::{Model, Problem, Solution};
+use crate::stop::Stop;
+
+/// The bound's work on one part stays within about a tenth of a second.
+const BOUND_TICKS: u64 = 200_000_000;
+
+#[derive(Clone, Debug)]
+pub struct Standing {
+    pub best: Solution,
+    /// From the weights, or higher if a search has shown that.
+    pub bound: u64,
+    pub weights: Per<RequirementId, u64>,
+    /// What the weights prove, scaled and not rounded.
+    weights_value: i128,
+    pub scale: Scale,
+}
+
+impl Standing {
+    /// A suite with the packing bound, which a person can check most easily.
+    pub fn new(model: &Model, best: Solution, scale: Scale) -> Self {
+        let weights = Per::filled(0, model.requirement_count());
+        let mut standing = Self { best, bound: 0, weights, weights_value: 0, scale };
+        standing.offer_weights(model, standing.weights.clone());
+        standing
+    }
+
+    pub fn is_proven(&self) -> bool {
+        self.bound >= self.best.cost
+    }
+
+    /// Looks for better weights, within `share` of the bound's budget.
+    ///
+    /// It goes on past the point where rounding up proves this part, because the certificate adds
+    /// up all parts before it rounds.
+    pub fn raise_weights(&mut self, model: &Model, share: f64, stop: Stop<'_>) {
+        let ticks = (BOUND_TICKS as f64 * share) as u64;
+        let is_tight = self.weights_value >= self.scale.cost(self.best.cost);
+        if is_tight || ticks < 8 * model.hits() || stop.is_due() {
+            return;
+        }
+        let relaxation = Relaxation::of(&Problem::new(model));
+        let mut ascent = Ascent::default();
+        ascent.weights = self.weights.iter().map(|&weight| self.scale.units(weight)).collect();
+        let steps = Pace::THOROUGH.steps.min((ticks / relaxation.ticks()) as usize);
+        let target = self.best.cost as f64;
+        ascent.climb(&relaxation, (target - 1e-4, target), Pace { steps, ..Pace::THOROUGH }, stop);
+        let whole = ascent.weights.iter().map(|units| self.scale.weight(units.round())).collect();
+        self.offer_weights(model, whole);
+        self.offer_weights(model, ascent.weights.iter().map(|&w| self.scale.weight(w)).collect());
+    }
+
+    /// Takes these weights, by the model's ids, if they prove more.
+    pub fn offer_weights(&mut self, model: &Model, mut weights: Per<RequirementId, u64>) {
+        packing(model, &mut weights, self.scale);
+        let value = Proof::value_on(model, &weights, self.scale);
+        if value > self.weights_value {
+            (self.weights, self.weights_value) = (weights, value);
+            self.bound = self.bound.max(self.scale.round_up(value));
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! The loops around a picker.
+
+use super::Greedy;
+use crate::bits::TestId;
+use crate::problem::Problem;
+use crate::simplify::Simplifier;
+use crate::stop::Stop;
+
+pub trait Picker {
+    /// An open test that hits an open requirement. The caller keeps it.
+    fn pick(&mut self, problem: &Problem<'_>) -> TestId;
+}
+
+/// Picks until everything is covered. Told to stop, it lets greedy finish, which is quickest.
+pub fn pick_all(problem: &mut Problem<'_>, picker: &mut impl Picker, stop: Stop<'_>) {
+    while !problem.is_solved() && !stop.is_due() {
+        problem.keep(picker.pick(problem));
+    }
+    Greedy::finish(problem);
+}
+
+/// Wang, Yuan and Sun's method: simplify, pick one test, and simplify again.
+pub fn alternate(
+    problem: &mut Problem<'_>,
+    simplifier: &mut Simplifier,
+    picker: &mut impl Picker,
+    stop: Stop<'_>,
+) {
+    simplifier.run(problem, stop);
+    while !problem.is_solved() && !stop.is_due() {
+        problem.keep(picker.pick(problem));
+        simplifier.run(problem, stop);
+    }
+    Greedy::finish(problem);
+}

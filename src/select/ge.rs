@@ -1,0 +1,12 @@
+//! The GE baseline: essential tests once, then greedy.
+
+use super::Greedy;
+use crate::problem::Problem;
+use crate::simplify::{Rules, Simplifier};
+use crate::stop::Stop;
+
+pub fn ge(problem: &mut Problem<'_>) {
+    // Keeping a test makes no other essential, so the rule's fixed point is one pass.
+    Simplifier::new(problem, Rules::ESSENTIAL).run(problem, Stop::NEVER);
+    Greedy::finish(problem);
+}

@@ -1,0 +1,18 @@
+//! Ways to pick tests one at a time, alone or alternating with simplification.
+
+mod alternate;
+mod fish;
+mod ge;
+mod gre;
+mod greedy;
+mod hgs;
+mod ratio;
+mod sequential;
+
+pub use alternate::{Picker, alternate, pick_all};
+pub use fish::{FishOptions, School};
+pub use ge::ge;
+pub use gre::gre;
+pub use greedy::Greedy;
+pub use hgs::Hgs;
+pub use sequential::sequential;

@@ -1,0 +1,56 @@
+//! The rules that hashing decides, run once on the matrix: equal tests, and equal or
+//! uncoverable requirements.
+
+use super::Removed;
+use crate::bits::{Per, RequirementId, TestId, ids, transpose};
+use crate::matrix::{Matrix, Policy};
+use crate::problem::{Model, Part};
+
+/// The eligible tests, less those that equal enough others that cost no more.
+///
+/// This is the subset rule's easiest case. Taking it first spares real inputs most of their rows
+/// before anything is transposed.
+pub fn without_twins(matrix: &Matrix, policy: &Policy, removed: &mut Removed) -> Vec<TestId> {
+    let first_equal = matrix.rows.first_equals();
+    let mut tests: Vec<TestId> = policy.eligible(matrix).collect();
+    let eligible = tests.len();
+    tests.sort_by_key(|&test| (!policy.forced.contains(test), policy.units(matrix, test)));
+    let mut taken = Per::filled(0, matrix.tests.len());
+    tests.retain(|&test| {
+        taken[first_equal[test]] += 1;
+        taken[first_equal[test]] <= policy.cover || policy.forced.contains(test)
+    });
+    tests.sort_unstable();
+    removed.subset_tests += eligible - tests.len();
+    tests
+}
+
+/// The model of these ascending tests, with one requirement for each distinct column that is hit.
+pub fn merge_requirements(
+    matrix: &Matrix,
+    policy: &Policy,
+    tests: Vec<TestId>,
+    removed: &mut Removed,
+) -> Part {
+    let mut columns = transpose(&matrix.rows, &tests);
+    let mut copies = Per::filled(0, columns.len());
+    for (requirement, &first) in columns.first_equals().entries() {
+        if columns.size(requirement) == 0 {
+            removed.uncoverable_requirements += 1;
+        } else {
+            removed.duplicate_requirements += usize::from(first != requirement);
+            copies[first] += 1;
+        }
+    }
+    let distinct: Vec<RequirementId> = ids(columns.len()).filter(|&at| copies[at] > 0).collect();
+    columns.retain(&distinct);
+    let merged: Vec<RequirementId> = ids(distinct.len()).collect();
+    let model = Model {
+        rows: transpose(&columns, &merged),
+        cost: tests.iter().map(|&test| policy.units(matrix, test)).collect(),
+        demand: merged.iter().map(|&at| columns.size(at).min(policy.cover)).collect(),
+        copies: distinct.iter().map(|&at| copies[at]).collect(),
+        columns,
+    };
+    Part { model, outer_test: tests.into(), outer_requirement: distinct.into() }
+}

@@ -1,0 +1,105 @@
+//! Runs the program in a scratch folder.
+
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_suitecut");
+
+/// The minimum is `b` and `c`, though `a` hits the most.
+pub const SMALL: &str = "test,m1,m2,m3,m4,m5,m6,live\n\
+    a,1,1,0,1,1,0,0\n\
+    b,1,1,1,0,0,0,0\n\
+    c,0,0,0,1,1,1,0\n\
+    idle,0,0,0,0,0,0,0\n";
+
+pub fn data(name: &str) -> String {
+    format!("{}/data/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+pub struct Folder(TempDir);
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn root(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Run {
+        self.pipe("", arguments)
+    }
+
+    pub fn pipe(&self, input: impl AsRef<[u8]>, arguments: &[&str]) -> Run {
+        let mut command = Command::new(PROGRAM);
+        command.current_dir(self.root()).args(arguments).write_stdin(input.as_ref());
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run {
+            code: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
+    }
+}
+
+/// `suitecut reduce in.csv FLAGS`
+pub fn reduce(input: impl AsRef<[u8]>, flags: &[&str]) -> Run {
+    Folder::new().with("in.csv", input).run(&[&["reduce", "in.csv"], flags].concat())
+}
+
+pub fn result(input: impl AsRef<[u8]>, flags: &[&str]) -> Value {
+    reduce(input, &[&["--to", "json"], flags].concat()).json()
+}
+
+impl Run {
+    #[track_caller]
+    pub fn ok(self) -> Self {
+        assert_eq!(self.code, 0, "{self:?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn json(self) -> Value {
+        serde_json::from_str(&self.ok().out).unwrap()
+    }
+
+    #[track_caller]
+    pub fn says(self, parts: &[&str]) -> Self {
+        for part in parts {
+            assert!(self.err.contains(part), "{part:?} is not in:\n{}", self.err);
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn refuses(self, parts: &[&str]) {
+        assert_eq!((self.code, self.out.as_str()), (2, ""), "{self:?}");
+        self.says(parts);
+    }
+}
