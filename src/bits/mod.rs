@@ -1,6 +1,7 @@
 //! Typed ids, and sets of them stored as sorted lists or bit rows.
 
 mod id;
+mod lists;
 mod mask;
 mod set;
 mod sets;
@@ -8,6 +9,7 @@ mod transpose;
 pub mod words;
 
 pub use id::{Id, Per, RequirementId, TestId, ids};
+pub use lists::Lists;
 pub use mask::Mask;
 pub use set::Set;
 pub use sets::Sets;

@@ -19,8 +19,10 @@ pub struct Pace {
 }
 
 impl Pace {
+    /// Steps this short lead nowhere, so the climb ends.
+    pub const TIMIDEST: f64 = 1e-4;
     pub const THOROUGH: Self = Self { steps: 3000, boldness: 0.2, patience: 20, freshness: 0.1 };
-    pub const WARM: Self = Self { steps: 40, boldness: 0.5, patience: 5, freshness: 0.15 };
+    pub const WARM: Self = Self { steps: 40, boldness: 0.15, patience: 5, freshness: 0.15 };
 }
 
 #[derive(Clone, Debug, Default)]
@@ -29,6 +31,8 @@ pub struct Ascent {
     pub weights: Vec<f64>,
     /// How much of each test the fractional optimum seems to take, from 0 to 1.
     pub share: Vec<f64>,
+    /// Where the last climb left it, for one that goes on.
+    pub boldness: f64,
     pub ticks: u64,
     trial: Vec<f64>,
     /// Demand less hits, for the tests that the trial weights make worth taking.
@@ -49,7 +53,6 @@ impl Ascent {
         pace: Pace,
         stop: Stop<'_>,
     ) -> f64 {
-        const TIMIDEST: f64 = 1e-4;
         self.measure_strides(relaxation);
         self.trial.clone_from(&self.weights);
         let mut best = self.evaluate(relaxation);
@@ -60,7 +63,7 @@ impl Ascent {
         let (mut boldness, mut idle) = (pace.boldness, 0);
         for step in 0..pace.steps {
             let is_check_due = step % 32 == 31 || relaxation.ticks() > 100_000;
-            if best > enough || boldness < TIMIDEST || (is_check_due && stop.is_due()) {
+            if best > enough || boldness < Pace::TIMIDEST || (is_check_due && stop.is_due()) {
                 break;
             }
             if !self.step(boldness * (target - best)) {
@@ -82,6 +85,7 @@ impl Ascent {
                 }
             }
         }
+        self.boldness = boldness;
         best
     }
 

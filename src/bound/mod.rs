@@ -5,12 +5,14 @@
 mod ascent;
 mod lift;
 mod packing;
+mod pricing;
 mod proof;
 mod relaxation;
 
 pub use ascent::{Ascent, Pace};
 pub use lift::lift;
 pub use packing::packing;
+pub use pricing::Pricing;
 pub use proof::{Proof, Scale};
 pub use relaxation::Relaxation;
 

@@ -39,6 +39,17 @@ impl Relaxation {
         }
     }
 
+    /// Becomes a copy of `all` with only the tests at these positions.
+    pub fn load_some(&mut self, all: &Self, tests: &[usize]) {
+        self.requirements.clone_from(&all.requirements);
+        self.demand.clone_from(&all.demand);
+        self.clear_tests();
+        for &test in tests {
+            self.members.extend_from_slice(all.row(test));
+            self.end_test(all.tests[test], all.cost[test]);
+        }
+    }
+
     #[inline]
     pub fn row(&self, test: usize) -> &[u32] {
         &self.members[self.starts[test]..self.starts[test + 1]]
@@ -47,6 +58,27 @@ impl Relaxation {
     #[inline]
     pub fn rows(&self) -> impl Iterator<Item = &[u32]> {
         self.starts.windows(2).map(|span| &self.members[span[0]..span[1]])
+    }
+
+    /// Copies the values of its requirements from a vector over the model's.
+    pub fn gather(&self, by_id: &Per<RequirementId, f64>, by_position: &mut Vec<f64>) {
+        by_position.clear();
+        by_position.extend(self.requirements.iter().map(|&at| by_id[at]));
+    }
+
+    pub fn scatter(&self, by_position: &[f64], by_id: &mut Per<RequirementId, f64>) {
+        self.requirements.iter().zip(by_position).for_each(|(&at, &value)| by_id[at] = value);
+    }
+
+    /// Weights to start from: each requirement's least share of a test's cost. At unit cost that is
+    /// 1 over the size of its largest test.
+    pub fn fair_shares(&self) -> Vec<f64> {
+        let mut shares = vec![f64::MAX; self.requirements.len()];
+        for (row, &cost) in self.rows().zip(&self.cost) {
+            let share = cost as f64 / row.len() as f64;
+            row.iter().for_each(|&at| shares[at as usize] = shares[at as usize].min(share));
+        }
+        shares
     }
 
     /// The work of one pass over all rows.

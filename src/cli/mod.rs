@@ -2,6 +2,7 @@
 
 mod input;
 mod output;
+mod progress;
 mod reduce;
 mod verify;
 
@@ -14,6 +15,7 @@ use crate::error::{Error, Result};
 
 const CHECK_FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
+const INTERRUPTED: u8 = 130;
 const MOST_THREADS: usize = 1024;
 
 /// Reduce a test suite to the smallest one that loses nothing, with a proof

@@ -2,19 +2,23 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
 
+use super::INTERRUPTED;
 use super::input::Input;
 use super::output::{Destination, tell, warn};
+use super::progress::{SearchLine, catch_interrupts, is_interrupted};
 use crate::error::Result;
 use crate::export::json::StoredOptions;
 use crate::export::{self, list, summary};
 use crate::import::ReadOptions;
+use crate::matrix::{Matrix, Policy};
 use crate::message::{Warning, counted};
-use crate::reduce::{Algorithm, Options, reduce};
+use crate::reduce::{Algorithm, Options, Outcome, Watch, reduce_under};
 use crate::select::FishOptions;
+use crate::stop::Stop;
 
 /// Find the smallest or cheapest suite that covers all that the whole suite covers
 #[derive(Args)]
@@ -67,6 +71,9 @@ struct Solver {
         "Search for at most N million steps [default: {}]", Options::DEFAULT_EFFORT
     ))]
     effort: Option<u64>,
+    /// Search for this long, such as 30s or 2m, counted from the end of reading
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    time_limit: Option<Duration>,
     #[command(flatten)]
     fish: Fish,
 }
@@ -103,6 +110,7 @@ impl Solver {
             unit_cost: self.unit_cost,
             seed: self.seed,
             effort: self.effort,
+            time_limit: self.time_limit,
             fish: FishOptions {
                 count: fish.fish_count,
                 visual: fish.fish_visual,
@@ -123,7 +131,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let destination = Destination::open(arguments.output.as_deref(), arguments.input.path())?;
     let matrix = arguments.input.read(&options.read, arguments.quiet)?;
     let reading = start.elapsed();
-    let outcome = reduce(&matrix, &options.reduce)?;
+    let outcome = watched(&matrix, &options.reduce, arguments.quiet)?;
     let is_read = destination.write(|out| match arguments.to {
         To::List => list::write(out, outcome.selected()),
         To::Json => export::json::write(out, &matrix, &outcome, &options),
@@ -144,5 +152,26 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         }
         tell(summary::summary(&matrix, &outcome, &options.reduce, start.elapsed()));
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(if is_interrupted() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
+}
+
+fn watched(matrix: &Matrix, options: &Options, quiet: bool) -> Result<Outcome> {
+    catch_interrupts();
+    let (policy, line) = (Policy::plain(matrix, options.unit_cost), SearchLine::new(quiet));
+    let unit = policy.unit(matrix);
+    let on_progress = |cost, bound| line.show(unit.times(cost), unit.times(bound));
+    let watch = Watch { stop: Stop(&is_interrupted), on_progress: &on_progress };
+    let mut outcome = reduce_under(matrix, &policy, options, &watch)?;
+    if is_interrupted() {
+        outcome
+            .warnings
+            .push(Warning::new("interrupted", "interrupted: this is the best suite so far"));
+    }
+    Ok(outcome)
+}
+
+/// A bare number is in seconds.
+fn parse_time(text: &str) -> std::result::Result<Duration, humantime::DurationError> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.map_or_else(|| humantime::parse_duration(text), Ok)
 }

@@ -50,8 +50,10 @@ fn gap(outcome: &Outcome, options: &Options) -> String {
         None => format!("no suite has fewer than {bound} tests"),
     };
     let advice = match options.algorithm {
-        Algorithm::Auto => {
-            format!("To search longer, raise --effort (now {}).", options.ticks() / 1_000_000)
+        Algorithm::Auto | Algorithm::Exact | Algorithm::Local => {
+            let longer =
+                options.time_limit.map_or(60, |limit| limit.as_secs().saturating_mul(10).max(60));
+            format!("To search longer, use --time-limit {longer}s.")
         }
         _ => "The default algorithm searches for a proof.".to_owned(),
     };

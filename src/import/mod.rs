@@ -1,6 +1,9 @@
 //! Bytes to a [`Matrix`].
 
+mod hgr;
+mod integers;
 mod options;
+mod scp;
 pub(crate) mod table;
 mod text;
 
@@ -35,7 +38,23 @@ pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Matrix> {
 /// # Ok::<(), suitecut::Error>(())
 /// ```
 pub fn read_from(input: impl Read + Send, options: &ReadOptions) -> Result<Matrix> {
-    table::read(&mut text::decoded(input), options)
+    const HEAD_BYTES: u64 = 64 * 1024;
+    let (mut input, mut head) = (text::decoded(input), Vec::new());
+    input.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+    let format = options.from.or_else(|| recognise(&String::from_utf8_lossy(&head)));
+    let mut input = head.chain(input);
+    match format {
+        Some(Format::Scp) => scp::read(&read_text(input)?),
+        Some(Format::Hgr) => hgr::read(&read_text(input)?),
+        _ => table::read(&mut input, options),
+    }
+}
+
+/// `None` for a table, whose header decides its layout.
+fn recognise(head: &str) -> Option<Format> {
+    hgr::is_recognised(head)
+        .then_some(Format::Hgr)
+        .or(scp::is_recognised(head).then_some(Format::Scp))
 }
 
 pub(crate) fn open(path: &Path) -> Result<File> {

@@ -12,6 +12,10 @@ pub enum Format {
     Matrix,
     /// A table with a row for each hit: a test and a requirement
     Pairs,
+    /// An OR-Library set-cover file
+    Scp,
+    /// A PACE hitting-set file
+    Hgr,
 }
 
 /// The options of [`read`](crate::read). Start from the default and set fields.

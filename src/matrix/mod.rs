@@ -41,6 +41,10 @@ impl Matrix {
         ids(self.requirements.len()).map(|requirement| self.requirements.get(requirement))
     }
 
+    pub(crate) fn described(self, understood_as: impl Into<String>) -> Self {
+        Self { understood_as: understood_as.into(), ..self }
+    }
+
     /// What the reader set aside or had to decide.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings

@@ -40,6 +40,10 @@ impl Model {
         self.columns.get(requirement)
     }
 
+    pub fn has_equal_costs(&self) -> bool {
+        self.cost.windows(2).all(|pair| pair[0] == pair[1])
+    }
+
     pub fn hits(&self) -> u64 {
         self.rows.total_size()
     }

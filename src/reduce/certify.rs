@@ -39,8 +39,7 @@ pub fn check(
     let certified_bound = certificate
         .bound(matrix, policy, &coverage.demand)
         .ok_or_else(|| fault("the certificate overflows"))?;
-    let searched = core.kept.cost + standings.iter().map(|standing| standing.bound).sum::<u64>();
-    let lower_bound = searched.max(certified_bound);
+    let lower_bound = core.bound(standings).max(certified_bound);
     if lower_bound > coverage.cost {
         return Err(fault("the lower bound is above the suite's cost"));
     }

@@ -59,6 +59,11 @@ impl Core {
         suite.tests.iter().map(|&test| self.root.outer_test[test]).collect()
     }
 
+    /// What the rules and the parts' bounds show that any suite costs.
+    pub fn bound(&self, standings: &[Standing]) -> u64 {
+        self.kept.cost + standings.iter().map(|standing| standing.bound).sum::<u64>()
+    }
+
     pub fn statistics(&self, phases: Phases) -> Statistics {
         let models = || self.parts.iter().map(|part| &part.model);
         Statistics {

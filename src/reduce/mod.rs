@@ -6,11 +6,14 @@ mod core;
 mod options;
 mod outcome;
 mod parts;
+mod searching;
+mod watch;
 
 use std::time::{Duration, Instant};
 
 pub use options::{Algorithm, Options};
 pub use outcome::{Outcome, Proof};
+pub(crate) use watch::Watch;
 
 use self::core::Core;
 use crate::error::Result;
@@ -33,28 +36,40 @@ use crate::stop::Stop;
 /// # Ok::<(), suitecut::Error>(())
 /// ```
 pub fn reduce(matrix: &Matrix, options: &Options) -> Result<Outcome> {
-    reduce_under(matrix, &Policy::plain(matrix, options.unit_cost), options, Stop::NEVER)
+    reduce_under(matrix, &Policy::plain(matrix, options.unit_cost), options, &Watch::NONE)
 }
 
 pub(crate) fn reduce_under(
     matrix: &Matrix,
     policy: &Policy,
     options: &Options,
-    stop: Stop<'_>,
+    watch: &Watch<'_>,
 ) -> Result<Outcome> {
     options.check()?;
+    let deadline = deadline(matrix, options);
+    let stop = Stop(&|| watch.stop.is_due() || deadline.is_some_and(|end| Instant::now() >= end));
     let mut phases = Phases::default();
     let core = Core::of(matrix, policy, &mut phases, stop);
     let (suite, standings) = if options.is_published_baseline() {
         let suite = phases.time("select", || baseline::select(matrix, policy, options, stop));
         (suite, phases.time("bound", || parts::bound_only(&core, stop)))
     } else {
-        let standings = parts::solve(&core, options, &mut phases, stop);
+        let standings = parts::solve(&core, options, &mut phases, &Watch { stop, ..*watch });
         (core.suite(&standings), standings)
     };
     let checked =
         phases.time("verify", || certify::check(matrix, policy, &core, &standings, suite));
     Ok(Outcome::new(matrix, policy, checked?, core.statistics(phases)))
+}
+
+/// When the work must stop, so that completing and checking the suite still end within the limit.
+fn deadline(matrix: &Matrix, options: &Options) -> Option<Instant> {
+    const NANOS_TO_FINISH_PER_TICK: u64 = 20;
+    let pass: u64 =
+        crate::bits::ids(matrix.tests.len()).map(|test| 1 + matrix.rows.get(test).ticks()).sum();
+    let limit = options.time_limit?;
+    let reserve = Duration::from_nanos(NANOS_TO_FINISH_PER_TICK * pass).min(limit / 4);
+    Instant::now().checked_add(limit - reserve)
 }
 
 /// The time of each phase, in the order that they first ran.

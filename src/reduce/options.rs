@@ -1,6 +1,7 @@
 //! What a caller can choose about a reduction.
 
 use std::fmt;
+use std::time::Duration;
 
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
@@ -16,6 +17,10 @@ pub enum Algorithm {
     /// Simplify, then search until the minimum is proven or the effort is spent
     #[default]
     Auto,
+    /// Simplify, then branch and bound
+    Exact,
+    /// Simplify, then weighting local search
+    Local,
     /// Simplification alternating with an artificial fish swarm
     Fish,
     /// Simplification alternating with the test that covers most per cost
@@ -51,6 +56,10 @@ pub struct Options {
     pub seed: u64,
     /// How much a search may work, in millions of elementary steps. `None` is the default effort.
     pub effort: Option<u64>,
+    /// How long the reduction may take. It replaces the default effort, and makes the result
+    /// depend on the machine.
+    #[serde(with = "seconds")]
+    pub time_limit: Option<Duration>,
     /// The parameters of [`Algorithm::Fish`].
     pub fish: FishOptions,
 }
@@ -63,6 +72,7 @@ impl Default for Options {
             unit_cost: false,
             seed: 0,
             effort: None,
+            time_limit: None,
             fish: FishOptions::default(),
         }
     }
@@ -72,7 +82,8 @@ impl Options {
     pub(crate) const DEFAULT_EFFORT: u64 = 6_000;
 
     pub(crate) fn ticks(&self) -> u64 {
-        self.effort.unwrap_or(Self::DEFAULT_EFFORT).saturating_mul(1_000_000)
+        let default = if self.time_limit.is_some() { u64::MAX } else { Self::DEFAULT_EFFORT };
+        self.effort.unwrap_or(default).saturating_mul(1_000_000)
     }
 
     /// Whether the algorithm runs on the whole matrix, with no rules or pruning added.
@@ -80,7 +91,7 @@ impl Options {
         match self.algorithm {
             Algorithm::Ge | Algorithm::Gre | Algorithm::Sequential => true,
             Algorithm::Fish | Algorithm::Greedy | Algorithm::Hgs => !self.simplify,
-            Algorithm::Auto => false,
+            Algorithm::Auto | Algorithm::Exact | Algorithm::Local => false,
         }
     }
 
@@ -90,5 +101,21 @@ impl Options {
                 .fix("--no-simplify goes with --algorithm greedy, hgs or fish"));
         }
         self.fish.check()
+    }
+}
+
+/// A time limit is stored as a number of seconds.
+mod seconds {
+    use std::time::Duration;
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(time: &Option<Duration>, to: S) -> Result<S::Ok, S::Error> {
+        time.map(|time| time.as_secs_f64()).serialize(to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {
+        let time = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+        Ok(Option::deserialize(from)?.map(time))
     }
 }

@@ -41,7 +41,7 @@ pub struct Outcome {
     requirements: usize,
     cost: Cost,
     lower_bound: Cost,
-    warnings: Vec<Warning>,
+    pub(crate) warnings: Vec<Warning>,
     pub(crate) kept: Vec<TestId>,
     pub(crate) uncoverable: Vec<RequirementId>,
     /// The cost of all tests, if costs count.

@@ -3,9 +3,10 @@
 use rayon::prelude::*;
 
 use super::core::Core;
-use super::{Algorithm, Options, Phases};
+use super::searching::search;
+use super::{Algorithm, Options, Phases, Watch};
 use crate::problem::{Model, Problem, Solution};
-use crate::search::{BranchAndBound, Standing};
+use crate::search::Standing;
 use crate::select::{Greedy, Hgs, Picker, School, alternate};
 use crate::simplify::{Rules, Simplifier};
 use crate::stop::Stop;
@@ -17,34 +18,35 @@ struct Job<'c> {
     share: f64,
 }
 
-pub fn solve(core: &Core, options: &Options, phases: &mut Phases, stop: Stop<'_>) -> Vec<Standing> {
-    let jobs = jobs(core);
+pub fn solve(
+    core: &Core,
+    options: &Options,
+    phases: &mut Phases,
+    watch: &Watch<'_>,
+) -> Vec<Standing> {
+    let (jobs, stop) = (jobs(core), watch.stop);
     let suites =
         phases.time("select", || jobs.par_iter().map(|j| select(j, options, stop)).collect());
     let mut standings = phases.time("bound", || bound(core, &jobs, suites, stop));
-    if options.algorithm == Algorithm::Auto {
-        phases.time("search", || {
-            jobs.par_iter()
-                .zip(&mut standings)
-                .filter(|(_, standing)| !standing.is_proven())
-                .for_each(|(job, standing)| {
-                    let mut search = BranchAndBound::new(job.model, standing);
-                    let first_cost = standing.best.cost;
-                    let bound = search.run(&mut standing.best, job.ticks(options), stop);
-                    standing.bound = standing.bound.max(bound);
-                    if standing.best.cost < first_cost {
-                        standing.raise_weights(job.model, job.share, stop);
-                    }
-                });
-        });
-    }
+    let first_costs: Vec<u64> = standings.iter().map(|standing| standing.best.cost).collect();
+    phases.time("search", || search(core, &mut standings, options, watch));
+    // The ascent aims at the best cost, and comes nearer with a truer aim.
+    phases.time("bound", || {
+        (&jobs, &mut standings, first_costs).into_par_iter().for_each(
+            |(job, standing, first_cost)| {
+                if standing.best.cost < first_cost {
+                    standing.raise_weights(job.model, job.share, stop);
+                }
+            },
+        );
+    });
     standings
 }
 
 /// Bounds for a suite that was selected without the core.
 pub fn bound_only(core: &Core, stop: Stop<'_>) -> Vec<Standing> {
     let jobs = jobs(core);
-    let greedy = Options { algorithm: Algorithm::Greedy, ..Options::default() };
+    let greedy = Options::default();
     bound(core, &jobs, jobs.par_iter().map(|job| select(job, &greedy, stop)).collect(), stop)
 }
 
@@ -75,7 +77,7 @@ impl Job<'_> {
 }
 
 fn select(job: &Job<'_>, options: &Options, stop: Stop<'_>) -> Solution {
-    let problem = Problem::new(job.model);
+    let mut problem = Problem::new(job.model);
     match options.algorithm {
         Algorithm::Fish => {
             let (worker, ticks) = (job.index as u64, job.ticks(options));
@@ -87,9 +89,14 @@ fn select(job: &Job<'_>, options: &Options, stop: Stop<'_>) -> Solution {
             let mut hgs = Hgs::new(&problem);
             job.alternate_with(problem, &mut hgs, stop)
         }
-        _ => {
+        Algorithm::Greedy => {
             let mut greedy = Greedy::new(&problem);
             job.alternate_with(problem, &mut greedy, stop)
+        }
+        // A search needs a start soon more than it needs a good one.
+        _ => {
+            Greedy::finish(&mut problem);
+            problem.kept().clone().pruned(job.model, 0)
         }
     }
 }

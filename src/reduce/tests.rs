@@ -1,3 +1,5 @@
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use clap::ValueEnum;
 
 use super::*;
@@ -20,7 +22,7 @@ fn all_options() -> Vec<Options> {
 }
 
 fn run(case: &Case, options: &Options) -> Outcome {
-    reduce_under(&case.matrix, &case.policy, options, Stop::NEVER).unwrap()
+    reduce_under(&case.matrix, &case.policy, options, &Watch::NONE).unwrap()
 }
 
 #[test]
@@ -39,13 +41,46 @@ fn every_algorithm_gives_a_cover_and_a_true_bound() {
 }
 
 #[test]
-fn auto_proves_the_brute_force_optimum() {
-    for seed in 0..1500 {
+fn auto_and_exact_prove_the_brute_force_optimum() {
+    for seed in 0..2000 {
         let case = Case::random(seed);
-        let outcome = run(&case, &Options::default());
+        let algorithm = [Algorithm::Auto, Algorithm::Exact][seed as usize % 2];
+        let outcome = run(&case, &Options { algorithm, ..Options::default() });
         assert_eq!(outcome.cost(), outcome.unit.times(case.optimum()), "seed {seed}");
         assert!(outcome.is_optimal(), "seed {seed}");
     }
+}
+
+#[test]
+fn wherever_it_is_interrupted_suite_and_bound_are_true() {
+    let mut unproven = 0;
+    for seed in 0..12 {
+        let mut case = Case::hard(16, 60, 0.2, [1, 50][seed as usize % 2], seed);
+        case.policy.cover = 1 + seed as u32 % 3;
+        case.policy.forced.insert(Id::new(0));
+        let optimum = case.policy.unit(&case.matrix).times(case.optimum());
+        for options in all_options() {
+            for last_check in (0..12).chain((1..8).map(|step| 12 * step * step)) {
+                let checks = AtomicUsize::new(0);
+                let stop = Stop(&|| checks.fetch_add(1, Ordering::Relaxed) >= last_check);
+                // It would fail if the independent check found a loss.
+                let outcome = reduce_under(
+                    &case.matrix,
+                    &case.policy,
+                    &options,
+                    &Watch { stop, ..Watch::NONE },
+                )
+                .unwrap();
+                assert!(
+                    outcome.lower_bound() <= optimum && optimum <= outcome.cost(),
+                    "{options:?}"
+                );
+                unproven +=
+                    usize::from(options.algorithm == Algorithm::Exact && !outcome.is_optimal());
+            }
+        }
+    }
+    assert!(unproven > 0);
 }
 
 #[test]

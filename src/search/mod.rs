@@ -1,10 +1,25 @@
 //! Searches that improve on a first suite and close the gap to its bound.
 
-mod branch;
+mod dive;
+mod exact;
+mod local;
 mod standing;
+mod team;
 
-pub use branch::BranchAndBound;
+pub use local::Graph;
 pub use standing::Standing;
+pub use team::{Plan, Team};
+
+use crate::problem::Solution;
+use crate::stop::Stop;
+
+/// A search that goes on where it last stopped.
+pub trait Search: Send {
+    /// The work done so far.
+    fn ticks(&self) -> u64;
+    /// Works for about `ticks`, and replaces `best` with any cover that is better.
+    fn run(&mut self, best: &mut Solution, ticks: u64, stop: Stop<'_>);
+}
 
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,7 @@
 //! What is known about one part: its best suite, and how much better any could be.
 
 use crate::bits::{Per, RequirementId};
-use crate::bound::{Ascent, Pace, Proof, Relaxation, Scale, packing};
+use crate::bound::{Pace, Pricing, Proof, Relaxation, Scale, packing};
 use crate::problem::{Model, Problem, Solution};
 use crate::stop::Stop;
 
@@ -32,6 +32,16 @@ impl Standing {
         self.bound >= self.best.cost
     }
 
+    /// Takes the bound of what a search has yet to look at; `None` if that is nothing.
+    pub fn raise_bound(&mut self, unsearched: Option<u64>) {
+        self.bound = self.bound.max(unsearched.unwrap_or(u64::MAX).min(self.best.cost));
+    }
+
+    /// In cost units.
+    pub fn float_weights(&self) -> Per<RequirementId, f64> {
+        self.weights.iter().map(|&weight| self.scale.units(weight)).collect()
+    }
+
     /// Looks for better weights, within `share` of the bound's budget.
     ///
     /// It goes on past the point where rounding up proves this part, because the certificate adds
@@ -43,11 +53,13 @@ impl Standing {
             return;
         }
         let relaxation = Relaxation::of(&Problem::new(model));
-        let mut ascent = Ascent::default();
-        ascent.weights = self.weights.iter().map(|&weight| self.scale.units(weight)).collect();
-        let steps = Pace::THOROUGH.steps.min((ticks / relaxation.ticks()) as usize);
+        let mut pricing = Pricing::default();
+        pricing.ascent.weights = relaxation.fair_shares();
+        let steps =
+            Pace::THOROUGH.steps.min((ticks / Pricing::ticks_per_step(&relaxation)) as usize);
         let target = self.best.cost as f64;
-        ascent.climb(&relaxation, (target - 1e-4, target), Pace { steps, ..Pace::THOROUGH }, stop);
+        pricing.climb(&relaxation, (target - 1e-4, target), Pace { steps, ..Pace::THOROUGH }, stop);
+        let ascent = pricing.ascent;
         let whole = ascent.weights.iter().map(|units| self.scale.weight(units.round())).collect();
         self.offer_weights(model, whole);
         self.offer_weights(model, ascent.weights.iter().map(|&w| self.scale.weight(w)).collect());

@@ -1,7 +1,10 @@
+use super::dive::Dives;
+use super::exact::every_tree;
+use super::local::LocalSearch;
 use super::*;
 use crate::bound::Scale;
-use crate::problem::{Cover, Model, Solution};
-use crate::stop::Stop;
+use crate::problem::{Cover, Model};
+use crate::random::stream;
 use crate::testing::{Case, optimum};
 
 /// Cases that brute force can solve and the rules cannot, at unit and other costs and demands.
@@ -25,14 +28,69 @@ fn assert_is_cover(model: &Model, solution: &Solution) {
 }
 
 #[test]
-fn branch_and_bound_is_true_at_every_pause_and_ends_at_the_optimum() {
+fn every_tree_is_true_at_every_pause_and_split_and_ends_at_the_optimum() {
     for (seed, model) in small_models() {
-        let (optimum, mut standing) = (optimum(&model), all_tests(&model));
-        let mut search = BranchAndBound::new(&model, &standing);
-        while !standing.is_proven() {
-            standing.bound = search.run(&mut standing.best, 1, Stop::NEVER);
-            assert!(standing.bound <= optimum, "seed {seed}");
-            assert_is_cover(&model, &standing.best);
+        let optimum = optimum(&model);
+        for whole in every_tree(&model, &all_tests(&model)) {
+            let (mut trees, mut standing) = (vec![whole], all_tests(&model));
+            while !standing.is_proven() {
+                if seed % 2 == 1 {
+                    let branches: Vec<_> =
+                        trees.iter_mut().filter_map(|tree| tree.split_off()).collect();
+                    trees.extend(branches);
+                }
+                trees.iter_mut().for_each(|tree| tree.run(&mut standing.best, 1, Stop::NEVER));
+                standing.raise_bound(trees.iter().filter_map(|tree| tree.bound()).min());
+                assert!(standing.bound <= optimum, "seed {seed}");
+                assert_is_cover(&model, &standing.best);
+            }
         }
+    }
+}
+
+#[test]
+fn the_narrow_and_the_lagrangian_tree_agree_beyond_one_word() {
+    for seed in 0..6 {
+        let model = Case::hard(70, 130, [0.03, 0.045][seed as usize % 2], 1, seed).model();
+        let costs = every_tree(&model, &all_tests(&model)).into_iter().map(|mut tree| {
+            let mut best = all_tests(&model).best;
+            tree.run(&mut best, u64::MAX, Stop::NEVER);
+            assert_is_cover(&model, &best);
+            best.cost
+        });
+        let costs: Vec<u64> = costs.collect();
+        assert!(costs.len() > 1 && costs.iter().all(|&cost| cost == costs[0]), "{costs:?}");
+    }
+}
+
+#[test]
+fn every_local_style_reaches_the_optimum_of_small_models() {
+    for (seed, model) in small_models() {
+        let (graph, mut best) = (Graph::of(&model), all_tests(&model).best);
+        let mut search = LocalSearch::new(&graph, &best, seed as usize / 4, stream(seed, 1));
+        search.run(&mut best, 1_000_000, Stop::NEVER);
+        assert_is_cover(&model, &best);
+        assert_eq!(best.cost, optimum(&model), "seed {seed}");
+    }
+}
+
+#[test]
+fn dives_come_close_to_the_bound_among_many_weighted_tests() {
+    for cover in [1, 2] {
+        let mut case = Case::hard(1200, 30, 0.05, 100, 1);
+        case.policy.cover = cover;
+        let model = case.model();
+        let mut problem = crate::problem::Problem::new(&model);
+        crate::select::Greedy::finish(&mut problem);
+        let mut standing = Standing::new(&model, problem.kept().clone(), Scale::of(&model));
+        standing.raise_weights(&model, 1.0, Stop::NEVER);
+        Dives::new(&model, &standing, stream(0, 0)).run(
+            &mut standing.best,
+            30_000_000,
+            Stop::NEVER,
+        );
+        assert_is_cover(&model, &standing.best);
+        assert!(standing.best.cost < problem.kept().cost);
+        assert!((standing.best.cost as f64) < 1.15 * standing.bound as f64);
     }
 }

@@ -43,6 +43,7 @@ pub struct Simplifier {
     pub witnesses: Vec<Witness>,
     /// How much of the problem's trail the queues reflect.
     seen: usize,
+    is_dropping_tests: bool,
     maybe_essential: Queue<RequirementId>,
     maybe_implying: Queue<RequirementId>,
     maybe_subset: Queue<TestId>,
@@ -60,11 +61,12 @@ impl Simplifier {
             removed: Removed::default(),
             witnesses: Vec::new(),
             seen: problem.trail().len(),
+            is_dropping_tests: false,
             maybe_essential: Queue::new(model.requirement_count()),
             maybe_implying: Queue::new(model.requirement_count()),
             maybe_subset: Queue::new(model.test_count()),
-            wider_requirements: Supersets::default(),
-            wider_tests: Supersets::default(),
+            wider_requirements: Supersets::among(&model.columns),
+            wider_tests: Supersets::among(&model.rows),
         };
         // Small requirements imply the most. Of two equal tests, the one looked at first goes.
         let mut requirements: Vec<_> = problem.open_requirements().iter().collect();
@@ -112,7 +114,7 @@ impl Simplifier {
                     self.removed.essential_tests += 1;
                     self.witnesses.push(Witness { test, requirement });
                 }
-            } else if !self.close_implied(problem) && !self.drop_subset(problem) {
+            } else if !self.apply_a_subset_rule(problem) {
                 return true;
             }
         }
@@ -134,6 +136,23 @@ impl Simplifier {
         let open_before = problem.requirements_left();
         problem.keep(test);
         self.removed.met_requirements += open_before - problem.requirements_left();
+    }
+
+    /// Stays with one rule until its queue is empty. Switching after each removal would have the
+    /// other rule look at the same large sets again and again.
+    fn apply_a_subset_rule(&mut self, problem: &mut Problem<'_>) -> bool {
+        for _ in 0..2 {
+            let has_looked = if self.is_dropping_tests {
+                self.drop_subset(problem)
+            } else {
+                self.close_implied(problem)
+            };
+            if has_looked {
+                return true;
+            }
+            self.is_dropping_tests ^= true;
+        }
+        false
     }
 
     /// Looks at one requirement, and says whether there was one to look at.

@@ -1,18 +1,29 @@
 //! Finds the sets that contain all of some members. Both subset rules ask this, one of the rows
 //! and one of the columns.
 
-use crate::bits::{Id, Mask, Set, Sets, words};
+use crate::bits::{Id, Mask, Per, Set, Sets, ids, words};
 
 /// Buffers for finding the sets `S` that hold given members `M`.
 #[derive(Clone, Debug, Default)]
 pub struct Supersets<S, M> {
+    /// Each set folded into one word. A superset has every bit of its subset's.
+    folded: Per<S, u64>,
     members: Vec<M>,
     common: Vec<u64>,
     found: Vec<S>,
     pub ticks: u64,
 }
 
+fn fold<M: Id>(members: impl Iterator<Item = M>) -> u64 {
+    members.fold(0, |word, member| word | 1 << (member.index() % 64))
+}
+
 impl<S: Id, M: Id> Supersets<S, M> {
+    pub fn among(sets: &Sets<S, M>) -> Self {
+        // A set this large has all bits anyway.
+        let folded = |set| if sets.size(set) > 256 { u64::MAX } else { fold(sets.get(set).iter()) };
+        Self { folded: ids(sets.len()).map(folded).collect(), ..Self::default() }
+    }
     /// The `open`, `qualified` sets that are among the `holders` of every member.
     pub fn find(
         &mut self,
@@ -30,6 +41,7 @@ impl<S: Id, M: Id> Supersets<S, M> {
         else {
             return &self.found;
         };
+        let wanted = fold(self.members.iter().copied());
         let first = holders.get(self.members.swap_remove(rarest));
         let candidates = match first {
             Set::Bits(bits) => {
@@ -39,7 +51,8 @@ impl<S: Id, M: Id> Supersets<S, M> {
             Set::List(_) => first,
         };
         self.ticks += candidates.ticks();
-        let qualified = candidates.within(open).filter(|&set| is_qualified(set));
+        let likely = candidates.iter().filter(|&set| wanted & !self.folded[set] == 0);
+        let qualified = likely.filter(|&set| open.contains(set) && is_qualified(set));
         qualified.for_each(|set| self.found.push(set));
         for &member in &self.members {
             if self.found.is_empty() {

@@ -1,6 +1,7 @@
 //! The program as its users meet it.
 
 mod bad_input;
+mod hard;
 mod manual;
 mod output;
 mod reduce;

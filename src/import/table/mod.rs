@@ -44,7 +44,7 @@ fn read_in_blocks(
     let body = Body { blocks, dialect: head.dialect, first_line: first.line };
     let (mut matrix, layout) = match columns.format {
         Format::Pairs => (pairs::read(body, &columns)?, "pairs of test and requirement"),
-        Format::Matrix => (grid::read(body, &columns)?, "a matrix with tests in rows"),
+        _ => (grid::read(body, &columns)?, "a matrix with tests in rows"),
     };
     matrix.understood_as = format!("{layout}, separated by {}", head.dialect.separator_name());
     Ok(matrix)

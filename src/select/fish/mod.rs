@@ -47,6 +47,7 @@ impl FishOptions {
             ("visual", (1..=MOST).contains(&self.visual), "from 1 to 10,000"),
             ("step", self.step >= 1, "at least 1"),
             ("tries", self.tries <= MOST, "at most 10,000"),
+            ("patience", self.patience <= MOST, "at most 10,000"),
             ("crowding", (0.0..=1.0).contains(&self.crowding), "from 0 to 1"),
         ];
         match rules.iter().find(|(_, holds, _)| !holds) {

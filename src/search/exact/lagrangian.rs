@@ -1,13 +1,16 @@
 //! Branch and bound on the undo trail, with the Lagrangian bound and fixing by reduced cost.
 
-use super::Standing;
+use super::Tree;
+use crate::search::{Search, Standing};
+
 use crate::bits::{Per, RequirementId, TestId};
 use crate::bound::{Ascent, Pace, Proof, Relaxation, Scale};
 use crate::problem::{Model, Problem, Solution};
 use crate::simplify::{Rules, Simplifier};
-use crate::stop::Stop;
+use crate::stop::{Budget, Stop};
 
 /// A test that was kept on trial. Dropping it is the branch that remains.
+#[derive(Clone)]
 struct Choice {
     test: TestId,
     trail_length: usize,
@@ -17,8 +20,8 @@ struct Choice {
     weights: Vec<f64>,
 }
 
-/// A depth-first search that can pause between any two nodes.
-pub struct BranchAndBound<'m> {
+#[derive(Clone)]
+pub struct LagrangianTree<'m> {
     problem: Problem<'m>,
     simplifier: Simplifier,
     choices: Vec<Choice>,
@@ -32,7 +35,7 @@ pub struct BranchAndBound<'m> {
     other_ticks: u64,
 }
 
-impl<'m> BranchAndBound<'m> {
+impl<'m> LagrangianTree<'m> {
     const MOST_SAVED_WEIGHTS: usize = 1 << 23;
 
     pub fn new(model: &'m Model, standing: &Standing) -> Self {
@@ -45,31 +48,12 @@ impl<'m> BranchAndBound<'m> {
             choices: Vec::new(),
             bound: Some(standing.bound),
             scale: standing.scale,
-            weights: standing.weights.iter().map(|&weight| standing.scale.units(weight)).collect(),
+            weights: standing.float_weights(),
             relaxation: Relaxation::default(),
             ascent: Ascent::default(),
             proof: Proof::default(),
             other_ticks: 0,
         }
-    }
-
-    /// Searches for about `ticks`, and returns a bound: no suite costs less than both it and `best`.
-    pub fn run(&mut self, best: &mut Solution, ticks: u64, stop: Stop<'_>) -> u64 {
-        let limit = self.ticks().saturating_add(ticks);
-        while let Some(bound) = self.bound
-            && self.ticks() < limit
-            && !stop.is_due()
-        {
-            if !self.expand(bound, best, stop) {
-                self.backtrack();
-            }
-        }
-        let open = self.choices.iter().map(|choice| choice.bound).chain(self.bound);
-        open.fold(best.cost, u64::min)
-    }
-
-    fn ticks(&self) -> u64 {
-        self.problem.ticks() + self.simplifier.ticks() + self.ascent.ticks + self.other_ticks
     }
 
     /// Decides something more at this node. False if it holds nothing better than `best`.
@@ -93,7 +77,14 @@ impl<'m> BranchAndBound<'m> {
         }
         let bound = bound.max(kept_cost + self.scale.round_up(self.proof.value));
         self.bound = Some(bound);
-        if !self.fix_by_reduced_cost(slack) {
+        let (tests_before, kept_before) =
+            (self.relaxation.tests.len(), self.problem.kept().tests.len());
+        let fixed = self.fix_by_reduced_cost(slack);
+        if !self.simplifier.run(&mut self.problem, stop) {
+            return false;
+        }
+        // After a large change it pays to bound again before branching.
+        if self.problem.kept().tests.len() == kept_before && 10 * fixed < 3 * tests_before {
             self.branch(bound);
         }
         true
@@ -102,40 +93,40 @@ impl<'m> BranchAndBound<'m> {
     /// Tries to prove that what is open costs more than `room`.
     fn prove_bound(&mut self, room: u64, stop: Stop<'_>) {
         self.relaxation.load(&self.problem);
-        let requirements = &self.relaxation.requirements;
-        self.ascent.weights.clear();
-        self.ascent.weights.extend(requirements.iter().map(|&at| self.weights[at]));
+        self.relaxation.gather(&self.weights, &mut self.ascent.weights);
         let goal = (room as f64 + 1e-3, room as f64 + 1.0);
         self.ascent.climb(&self.relaxation, goal, Pace::WARM, stop);
-        for (&at, &weight) in requirements.iter().zip(&self.ascent.weights) {
-            self.weights[at] = weight;
-        }
+        self.relaxation.scatter(&self.ascent.weights, &mut self.weights);
         let exact: Vec<u64> = self.ascent.weights.iter().map(|&w| self.scale.weight(w)).collect();
         self.proof.load(&self.relaxation, &exact, self.scale);
         self.other_ticks += 4 * self.relaxation.ticks();
     }
 
-    /// Decides each test whose other choice would use up more than `slack`. False if there is none.
-    fn fix_by_reduced_cost(&mut self, slack: i128) -> bool {
-        let before = self.problem.trail().len();
+    /// Decides each test whose other choice would use up more than `slack`, and counts them.
+    fn fix_by_reduced_cost(&mut self, slack: i128) -> usize {
+        let mut fixed = 0;
         for (&test, &reduced) in self.relaxation.tests.iter().zip(&self.proof.reduced_cost) {
             if reduced > slack {
                 self.problem.drop_test(test);
             } else if -reduced > slack {
                 self.problem.keep(test);
             }
+            fixed += usize::from(reduced.abs() > slack);
         }
-        self.problem.trail().len() > before
+        fixed
     }
 
+    /// Tries the test that is both in doubt and weighty, leaning to those that seem taken.
     fn branch(&mut self, bound: u64) {
         let doubt = |at: usize| {
             let share = self.ascent.share[at];
             let weight: f64 =
                 self.relaxation.row(at).iter().map(|&r| self.ascent.weights[r as usize]).sum();
-            (share * (1.0 - share) + 1e-3) * weight
+            (share * (1.3 - share) + 1e-3) * weight
         };
-        let doubts = (0..self.relaxation.tests.len()).map(|at| (doubt(at), at));
+        let doubts = (0..self.relaxation.tests.len())
+            .filter(|&at| self.problem.open_tests().contains(self.relaxation.tests[at]))
+            .map(|at| (doubt(at), at));
         let (_, at) = doubts.max_by(|a, b| a.0.total_cmp(&b.0)).expect("an open node has a test");
         let test = self.relaxation.tests[at];
         let has_room = self.choices.len() * self.weights.len() < Self::MOST_SAVED_WEIGHTS;
@@ -159,5 +150,37 @@ impl<'m> BranchAndBound<'m> {
             }
             choice.bound
         });
+    }
+}
+
+impl Search for LagrangianTree<'_> {
+    fn ticks(&self) -> u64 {
+        self.problem.ticks() + self.simplifier.ticks() + self.ascent.ticks + self.other_ticks
+    }
+
+    fn run(&mut self, best: &mut Solution, ticks: u64, stop: Stop<'_>) {
+        let mut budget = Budget::new(self.ticks(), ticks, stop);
+        while let Some(bound) = self.bound
+            && budget.allows(self.ticks())
+        {
+            if !self.expand(bound, best, stop) {
+                self.backtrack();
+            }
+        }
+    }
+}
+
+impl<'m> Tree<'m> for LagrangianTree<'m> {
+    fn bound(&self) -> Option<u64> {
+        self.choices.iter().map(|choice| choice.bound).chain(self.bound).min()
+    }
+
+    fn split_off(&mut self) -> Option<Box<dyn Tree<'m> + 'm>> {
+        let first = (!self.choices.is_empty()).then(|| self.choices.remove(0))?;
+        let own = std::mem::replace(&mut self.choices, vec![first]);
+        let mut other = self.clone();
+        self.choices = own;
+        other.backtrack();
+        Some(Box::new(other))
     }
 }

@@ -1,0 +1,47 @@
+//! The line that shows a search's best cost and bound, and Ctrl-C during a search.
+
+use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::INTERRUPTED;
+use super::input::QUIET_START;
+use crate::matrix::Cost;
+use crate::message::grouped;
+
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// From now on the first Ctrl-C asks the search to end, and a second ends the program.
+pub fn catch_interrupts() {
+    // Without the handler Ctrl-C still ends the program, only with no result.
+    let _ = ctrlc::set_handler(|| {
+        if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(INTERRUPTED.into());
+        }
+    });
+}
+
+pub fn is_interrupted() -> bool {
+    IS_INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// Cleared when it is dropped.
+pub struct SearchLine(Option<ProgressBar>);
+
+impl SearchLine {
+    pub fn new(quiet: bool) -> Self {
+        Self((!quiet && io::stderr().is_terminal()).then(|| {
+            let style = ProgressStyle::with_template("Searching for {elapsed}: {wide_msg}");
+            let style = style.expect("the template is valid");
+            ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
+        }))
+    }
+
+    pub fn show(&self, cost: Cost, bound: Cost) {
+        if let Some(line) = self.0.as_ref().filter(|line| line.elapsed() > QUIET_START) {
+            let (cost, bound) = (grouped(cost), grouped(bound));
+            line.set_message(format!("best {cost}, bound {bound}. Ctrl-C takes the best so far."));
+        }
+    }
+}

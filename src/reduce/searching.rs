@@ -1,0 +1,88 @@
+//! Shares the search's effort among the parts that are not yet proven.
+
+use rayon::prelude::*;
+
+use super::core::Core;
+use super::{Algorithm, Options, Watch};
+use crate::problem::Model;
+use crate::search::{Graph, Plan, Standing, Team};
+use crate::stop::Stop;
+
+/// How many lanes there are when the result must not depend on the threads.
+const MOST_LANES: u64 = 8;
+/// A lane with fewer ticks for each hit would hardly leave its start, so fewer lanes share them.
+const LEAST_TICKS_PER_HIT: u64 = 5_000;
+/// A lane's rounds start short, so that an easy part ends soon, and grow to about 20 ms.
+const FIRST_ROUND_TICKS: u64 = 250_000;
+const LONGEST_ROUND_TICKS: u64 = 20_000_000;
+/// The searches copy a part's hits into lists, at 12 bytes or more each. A larger part keeps its
+/// greedy suite.
+const MOST_HITS: u64 = 40_000_000;
+
+pub fn search(core: &Core, standings: &mut [Standing], options: &Options, watch: &Watch<'_>) {
+    let plan = match options.algorithm {
+        Algorithm::Auto => Plan::Auto,
+        Algorithm::Exact => Plan::Exact,
+        Algorithm::Local => Plan::Local,
+        _ => return,
+    };
+    let stop = watch.stop;
+    let models: Vec<&Model> = core.parts.iter().map(|part| &part.model).collect();
+    let mut ticks_left = options.ticks();
+    if plan != Plan::Local {
+        ticks_left -= first_tries(&models, standings, ticks_left / 8, stop);
+    }
+    let graphs: Vec<Option<Graph<'_>>> = (models, &*standings)
+        .into_par_iter()
+        .map(|(model, standing)| {
+            let is_open = !standing.is_proven() && model.hits() <= MOST_HITS;
+            (is_open && ticks_left > 0 && !stop.is_due()).then(|| Graph::of(model))
+        })
+        .collect();
+    let hits: u64 = graphs.iter().flatten().map(|graph| graph.model.hits()).sum();
+    let lanes = match options.time_limit {
+        Some(_) => rayon::current_num_threads() as u64,
+        None => (ticks_left / (LEAST_TICKS_PER_HIT * hits.max(1))).clamp(2, MOST_LANES) & !1,
+    };
+    let mut teams: Vec<Option<Team<'_>>> = (&graphs, &*standings)
+        .into_par_iter()
+        .map(|(graph, standing)| {
+            let graph = graph.as_ref().filter(|_| !stop.is_due())?;
+            let own_lanes = (lanes * graph.model.hits() + hits / 2) / hits;
+            Some(Team::new(graph, standing, plan, own_lanes.max(1) as usize, options.seed))
+        })
+        .collect();
+
+    let mut round_ticks = FIRST_ROUND_TICKS;
+    while ticks_left > 0 && !stop.is_due() && teams.iter().any(Option::is_some) {
+        watch.report(core, standings);
+        let ticks = ticks_left.min(round_ticks * lanes);
+        round(&mut teams, standings, ticks, stop);
+        ticks_left -= ticks;
+        round_ticks = LONGEST_ROUND_TICKS.min(round_ticks + round_ticks / 4);
+    }
+}
+
+/// Shares `ticks` by size, and dismisses the teams that prove their part.
+fn round(teams: &mut [Option<Team<'_>>], standings: &mut [Standing], ticks: u64, stop: Stop<'_>) {
+    let hits: u64 = teams.iter().flatten().map(|team| team.model.hits()).sum();
+    (teams, standings).into_par_iter().for_each(|(team, standing)| {
+        team.take_if(|team| {
+            let share = team.model.hits() as f64 / hits as f64;
+            team.round(standing, (ticks as f64 * share) as u64, stop);
+            standing.is_proven()
+        });
+    });
+}
+
+/// Gives each small part a short exact search, and returns the most ticks that this took.
+fn first_tries(models: &[&Model], standings: &mut [Standing], ticks: u64, stop: Stop<'_>) -> u64 {
+    const MOST_TICKS: u64 = 5_000_000;
+    const SMALL_HITS: u64 = 20_000;
+    let mut small: Vec<_> = models.iter().zip(standings).collect();
+    small.retain(|(model, standing)| !standing.is_proven() && model.hits() <= SMALL_HITS);
+    let each = MOST_TICKS.min(ticks / small.len().max(1) as u64);
+    let in_time = small.par_iter_mut().filter(|_| !stop.is_due());
+    in_time.for_each(|(model, standing)| Team::first_try(model, standing, each, stop));
+    each * small.len() as u64
+}

@@ -1,0 +1,119 @@
+//! The Lagrangian bound as a heuristic, for many weighted tests: climb, keep the surest tests, and
+//! climb again on what is left. After Caprara, Fischetti and Toth, each later dive starts from the
+//! soundest part of the best suite.
+
+use rand::RngExt;
+
+use super::{Search, Standing};
+use crate::bits::{Per, RequirementId, TestId};
+use crate::bound::{Pace, Pricing, Relaxation};
+use crate::problem::{Cover, Model, Problem, Solution};
+use crate::random::Stream;
+use crate::select::Greedy;
+use crate::stop::{Budget, Stop};
+
+const PACE: Pace = Pace { steps: 250, boldness: 0.04, patience: 10, freshness: 0.04 };
+/// Each level of a dive meets about this share of the open requirements.
+const SHARE_PER_LEVEL: f64 = 0.08;
+
+pub struct Dives<'m> {
+    problem: Problem<'m>,
+    rng: Stream,
+    root_weights: Per<RequirementId, f64>,
+    weights: Per<RequirementId, f64>,
+    relaxation: Relaxation,
+    pricing: Pricing,
+    other_ticks: u64,
+}
+
+impl<'m> Dives<'m> {
+    pub fn new(model: &'m Model, standing: &Standing, rng: Stream) -> Self {
+        Self {
+            problem: Problem::new(model),
+            rng,
+            root_weights: standing.float_weights(),
+            weights: standing.float_weights(),
+            relaxation: Relaxation::default(),
+            pricing: Pricing::default(),
+            other_ticks: 0,
+        }
+    }
+
+    /// False if the dive can no longer match the best cost.
+    fn climb(&mut self, best_cost: u64, stop: Stop<'_>) -> bool {
+        let Some(room) = best_cost.checked_sub(self.problem.kept().cost) else { return false };
+        self.relaxation.load(&self.problem);
+        self.other_ticks += 3 * self.relaxation.ticks();
+        self.relaxation.gather(&self.weights, &mut self.pricing.ascent.weights);
+        let room = room as f64;
+        let bound = self.pricing.climb(&self.relaxation, (room + 1e-3, room + 1.0), PACE, stop);
+        self.relaxation.scatter(&self.pricing.ascent.weights, &mut self.weights);
+        bound <= room
+    }
+
+    /// Keeps the test with the largest share, and others of which more than half is taken.
+    fn keep_surest(&mut self) {
+        let shares = self.pricing.ascent.share.iter().zip(&self.pricing.working.tests);
+        let jittered = |(share, &test)| (share + 0.1 * self.rng.random::<f64>(), test);
+        let mut surest: Vec<_> = shares.filter(|&(&share, _)| share > 0.0).map(jittered).collect();
+        surest.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let Some(((_, first), others)) = surest.split_first() else {
+            return Greedy::finish(&mut self.problem);
+        };
+        let enough = (self.problem.requirements_left() as f64 * (1.0 - SHARE_PER_LEVEL)) as usize;
+        self.problem.keep(*first);
+        for &(_, test) in others.iter().take_while(|(share, _)| *share > 0.55) {
+            if self.problem.requirements_left() > enough && self.problem.gain(test) > 0 {
+                self.problem.keep(test);
+            }
+        }
+    }
+
+    /// Starts again from those tests of `best` that add least to the gap, give or take.
+    fn restart(&mut self, best: &Solution) {
+        let (model, weights) = (self.problem.model, &self.root_weights);
+        let cover = Cover::of(model, &best.tests);
+        let waste = |test: TestId| {
+            let (mut hit, mut surplus) = (0.0, 0.0);
+            model.row(test).iter().for_each(|at| {
+                let spare = f64::from(cover.spare(at));
+                hit += weights[at];
+                surplus += weights[at] * spare / (spare + f64::from(model.demand[at]));
+            });
+            let cost = model.cost[test] as f64;
+            ((cost - hit).max(0.0) + surplus) / cost
+        };
+        let jittered = |&test: &TestId| (waste(test) + 0.5 * self.rng.random::<f64>(), test);
+        let mut soundest: Vec<_> = best.tests.iter().map(jittered).collect();
+        soundest.sort_by(|a, b| a.0.total_cmp(&b.0));
+        soundest.truncate((soundest.len() as f64 * self.rng.random_range(0.1..0.6)) as usize);
+        self.problem.undo_to(0);
+        soundest.iter().for_each(|&(_, test)| self.problem.keep(test));
+        self.weights.clone_from(weights);
+        self.other_ticks += 100 + 4 * self.weights.len() as u64;
+    }
+}
+
+impl Search for Dives<'_> {
+    fn ticks(&self) -> u64 {
+        self.problem.ticks() + self.pricing.ascent.ticks + self.other_ticks
+    }
+
+    fn run(&mut self, best: &mut Solution, ticks: u64, stop: Stop<'_>) {
+        let mut budget = Budget::new(self.ticks(), ticks, stop);
+        while budget.allows(self.ticks()) {
+            if self.problem.is_solved() {
+                let suite = self.problem.kept().clone().pruned(self.problem.model, 0);
+                // An equal suite counts, so that the dives drift along a plateau.
+                if suite.cost <= best.cost {
+                    *best = suite;
+                }
+                self.restart(best);
+            } else if self.climb(best.cost, stop) {
+                self.keep_surest();
+            } else {
+                self.restart(best);
+            }
+        }
+    }
+}

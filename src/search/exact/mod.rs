@@ -1,0 +1,53 @@
+//! Branch and bound, with the bound that suits the part.
+
+mod lagrangian;
+mod narrow;
+
+use self::lagrangian::LagrangianTree;
+use self::narrow::NarrowTree;
+use super::{Search, Standing};
+use crate::problem::Model;
+
+/// A depth-first search that can pause between any two nodes.
+pub trait Tree<'m>: Search {
+    /// No suite in what is left to search costs less, unless it also costs no less than a `best`
+    /// that this tree was run with. `None` once nothing is left.
+    fn bound(&self) -> Option<u64>;
+
+    /// Gives away the open branch nearest to the root.
+    fn split_off(&mut self) -> Option<Box<dyn Tree<'m> + 'm>>;
+}
+
+pub fn tree<'m>(model: &'m Model, standing: &Standing) -> Box<dyn Tree<'m> + 'm> {
+    let is_plain = model.has_equal_costs() && model.demand.iter().all(|&demand| demand == 1);
+    let narrow = match model.test_count() {
+        _ if !is_plain => None,
+        0..=64 => narrow::<1>(model, standing),
+        65..=128 => narrow::<2>(model, standing),
+        129..=256 => narrow::<4>(model, standing),
+        _ => None,
+    };
+    narrow.unwrap_or_else(|| Box::new(LagrangianTree::new(model, standing)))
+}
+
+/// A node of the narrow tree is a hundred times cheaper, which wins unless its bound is far weaker.
+fn narrow<'m, const WORDS: usize>(
+    model: &Model,
+    standing: &Standing,
+) -> Option<Box<dyn Tree<'m> + 'm>> {
+    let tree = NarrowTree::<WORDS>::new(model);
+    let is_strong = tree.bound().is_some_and(|bound| bound as f64 >= 0.75 * standing.bound as f64);
+    is_strong.then(|| Box::new(tree) as _)
+}
+
+#[cfg(test)]
+pub fn every_tree<'m>(model: &'m Model, standing: &Standing) -> Vec<Box<dyn Tree<'m> + 'm>> {
+    let mut trees: Vec<Box<dyn Tree<'m>>> = vec![Box::new(LagrangianTree::new(model, standing))];
+    if model.has_equal_costs() && model.demand.iter().all(|&demand| demand == 1) {
+        if model.test_count() <= 64 {
+            trees.push(Box::new(NarrowTree::<1>::new(model)));
+        }
+        trees.push(Box::new(NarrowTree::<4>::new(model)));
+    }
+    trees
+}

@@ -1,0 +1,145 @@
+//! The searches on one part. They run in lanes, side by side, and share what they found after each
+//! round. A lane is a logical worker, so the result does not depend on the threads.
+
+use rayon::prelude::*;
+
+use super::dive::Dives;
+use super::exact::{Tree, tree};
+use super::local::{Graph, LocalSearch};
+use super::{Search, Standing};
+use crate::problem::{Model, Solution};
+use crate::random::stream;
+use crate::stop::Stop;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Plan {
+    Auto,
+    Exact,
+    Local,
+}
+
+impl Plan {
+    /// The tree's share of the time. Even an exact search needs a good suite to prune with.
+    fn tree_share(self, model: &Model, standing: &Standing) -> f64 {
+        let gap = (standing.best.cost - standing.bound) as f64;
+        let gap_in_tests = gap * standing.best.tests.len() as f64 / standing.best.cost as f64;
+        let is_proof_in_reach =
+            model.test_count() <= 64 || (model.hits() <= 150_000 && gap_in_tests <= 6.0);
+        match self {
+            Self::Local => 0.0,
+            Self::Exact => 0.85,
+            Self::Auto if is_proof_in_reach => 0.6,
+            Self::Auto => 0.04,
+        }
+    }
+
+    /// The dives' share of the rest. The more tests there are to a requirement, the less a local
+    /// search sees of them, and the more the reduced costs tell.
+    fn dive_share(self, model: &Model) -> f64 {
+        match (model.test_count() / model.requirement_count(), model.has_equal_costs()) {
+            _ if self == Self::Local => 0.0,
+            (25.., false) => 0.8,
+            (25.., true) => 0.4,
+            (_, false) => 0.2,
+            (_, true) => 0.0,
+        }
+    }
+}
+
+struct Lane<'g> {
+    local: LocalSearch<'g>,
+    dives: Option<Dives<'g>>,
+    tree: Option<Box<dyn Tree<'g> + 'g>>,
+    /// The ticks that each of the three is owed. One node of a large part can outlast a round, and
+    /// then that search sits out the next rounds.
+    credit: [f64; 3],
+}
+
+impl Lane<'_> {
+    fn work(&mut self, best: &mut Solution, ticks: [f64; 3], stop: Stop<'_>) {
+        let searches: [Option<&mut dyn Search>; 3] = [
+            Some(&mut self.local),
+            self.dives.as_mut().map(|dives| dives as _),
+            self.tree.as_mut().map(|tree| tree.as_mut() as _),
+        ];
+        for ((search, credit), ticks) in searches.into_iter().zip(&mut self.credit).zip(ticks) {
+            let Some(search) = search else { continue };
+            *credit += ticks;
+            let before = search.ticks();
+            search.run(best, *credit as u64, stop);
+            *credit = (*credit - (search.ticks() - before) as f64).min(0.0);
+        }
+    }
+}
+
+pub struct Team<'g> {
+    pub model: &'g Model,
+    plan: Plan,
+    lanes: Vec<Lane<'g>>,
+}
+
+impl<'g> Team<'g> {
+    pub fn new(
+        graph: &'g Graph<'g>,
+        standing: &Standing,
+        plan: Plan,
+        lanes: usize,
+        seed: u64,
+    ) -> Self {
+        let model = graph.model;
+        let lane = |index: usize| {
+            let rng = |search: u64| stream(seed, 2 * index as u64 + search);
+            Lane {
+                local: LocalSearch::new(graph, &standing.best, index, rng(0)),
+                dives: (plan.dive_share(model) > 0.0).then(|| Dives::new(model, standing, rng(1))),
+                tree: (index == 0 && plan != Plan::Local).then(|| tree(model, standing)),
+                credit: [0.0; 3],
+            }
+        };
+        Self { model, plan, lanes: (0..lanes).into_par_iter().map(lane).collect() }
+    }
+
+    /// The tree alone, which ends most real parts sooner than a team could be set up.
+    pub fn first_try(model: &Model, standing: &mut Standing, ticks: u64, stop: Stop<'_>) {
+        let mut tree = tree(model, standing);
+        tree.run(&mut standing.best, ticks, stop);
+        standing.raise_bound(tree.bound());
+    }
+
+    /// Works for about `ticks`, all lanes together.
+    pub fn round(&mut self, standing: &mut Standing, ticks: u64, stop: Stop<'_>) {
+        self.share_branches();
+        let ticks = ticks as f64 / self.lanes.len() as f64;
+        let tree_share = self.plan.tree_share(self.model, standing);
+        let dive_share = self.plan.dive_share(self.model);
+        let work = |lane: &mut Lane<'g>| {
+            let tree = if lane.tree.is_some() { ticks * tree_share } else { 0.0 };
+            let dives = (ticks - tree) * dive_share;
+            let mut best = standing.best.clone();
+            lane.work(&mut best, [ticks - tree - dives, dives, tree], stop);
+            best
+        };
+        let found: Vec<Solution> = self.lanes.par_iter_mut().map(work).collect();
+        standing.best =
+            found.into_iter().min_by_key(|suite| suite.cost).expect("a team has a lane");
+        if self.plan != Plan::Local {
+            let trees = self.lanes.iter().filter_map(|lane| lane.tree.as_ref());
+            standing.raise_bound(trees.filter_map(|tree| tree.bound()).min());
+        }
+    }
+
+    /// Gives each lane whose tree is done a branch of another's.
+    fn share_branches(&mut self) {
+        for lane in &mut self.lanes {
+            lane.tree.take_if(|tree| tree.bound().is_none());
+        }
+        for idle in 0..self.lanes.len() {
+            if self.lanes[idle].tree.is_none() {
+                let mut trees: Vec<_> =
+                    self.lanes.iter_mut().filter_map(|lane| lane.tree.as_mut()).collect();
+                trees.sort_by_key(|tree| tree.bound());
+                self.lanes[idle].tree = trees.into_iter().find_map(|tree| tree.split_off());
+            }
+        }
+    }
+}
