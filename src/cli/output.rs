@@ -1,14 +1,20 @@
 //! Where results and messages go.
 
 use std::fmt::Display;
+use std::fs::OpenOptions;
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
 
 use crate::error::{Error, Result};
 use crate::message::Warning;
+
+/// Where the links to this process's open files are, such as the one behind `/dev/stderr`.
+const DESCRIPTOR_FOLDER: &str = "/dev/fd";
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
 
 /// Writes a line to standard error. There is nowhere to report that this failed.
 pub fn tell(message: impl Display) {
@@ -21,7 +27,7 @@ pub fn warn(warnings: &[Warning]) {
 
 pub enum Destination {
     StandardOutput,
-    /// A device or a named pipe, which cannot be replaced.
+    /// A device, a named pipe or a file that the shell has opened, which cannot be replaced.
     Stream(PathBuf),
     /// Replaced in one step, once it is whole.
     File(PathBuf, AtomicWriteFile),
@@ -33,18 +39,27 @@ impl Destination {
     pub fn open(path: Option<&Path>, input: Option<&Path>) -> Result<Self> {
         let Some(path) = path.filter(|&path| path != "-") else { return Ok(Self::StandardOutput) };
         let refuse = |why| Err(Error::new(why).in_file(path.display()).fix("give -o another name"));
+        let failed = |error| cannot_write(path.display(), error);
+        // Through a link, it is the target that gets replaced.
+        let target = link_chain(path).last().unwrap_or_default();
         match path.metadata() {
             Ok(data) if data.is_dir() => return refuse("this is a folder"),
             Ok(data) if !data.is_file() => return Ok(Self::Stream(path.to_owned())),
             Ok(_) if is_input(path, input) => {
                 return refuse("the result would overwrite the input");
             }
-            _ => {}
+            Ok(_) if is_file_at(Handle::stdout(), path) => return Ok(Self::StandardOutput),
+            Ok(_) if link_chain(path).any(|link| is_descriptor(&link)) => {
+                return Ok(Self::Stream(path.to_owned()));
+            }
+            Ok(data) if data.permissions().readonly() => return refuse("this file is read-only"),
+            // Replacing a file asks only for the right to write to its folder.
+            Ok(_) => drop(OpenOptions::new().write(true).open(path).map_err(failed)?),
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(failed(error)),
+            Err(_) if names_folder(&target) => return refuse("this is the name of a folder"),
+            Err(_) => {}
         }
-        // Through a link, it is the target that gets replaced.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let file =
-            AtomicWriteFile::open(target).map_err(|error| cannot_write(path.display(), error))?;
+        let file = AtomicWriteFile::open(target).map_err(failed)?;
         Ok(Self::File(path.to_owned(), file))
     }
 
@@ -57,7 +72,7 @@ impl Destination {
         let (name, written) = match self {
             Self::StandardOutput => ("standard output".into(), buffered(&mut io::stdout().lock())),
             Self::Stream(path) => {
-                let stream = std::fs::OpenOptions::new().write(true).open(&path);
+                let stream = OpenOptions::new().append(true).open(&path);
                 (path, stream.and_then(|mut stream| buffered(&mut stream)))
             }
             Self::File(path, mut file) => (path, buffered(&mut file).and_then(|()| file.commit())),
@@ -78,7 +93,27 @@ fn is_input(output: &Path, input: Option<&Path>) -> bool {
         Some(path) => Handle::from_path(path),
         None => Handle::stdin(),
     };
-    matches!((input, Handle::from_path(output)), (Ok(input), Ok(output)) if input == output)
+    is_file_at(input, output)
+}
+
+fn is_file_at(file: io::Result<Handle>, path: &Path) -> bool {
+    matches!((file, Handle::from_path(path)), (Ok(file), Ok(other)) if file == other)
+}
+
+/// `path`, and each path that links lead to from there. The last need not exist.
+fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS + 1)
+}
+
+fn is_descriptor(path: &Path) -> bool {
+    let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+    folder.is_some() && folder == Path::new(DESCRIPTOR_FOLDER).canonicalize().ok()
+}
+
+/// `Path` itself overlooks a final `/` or `/.`.
+fn names_folder(path: &Path) -> bool {
+    matches!(path.to_string_lossy().rsplit(is_separator).next(), Some("" | "." | ".."))
 }
 
 fn cannot_write(name: impl Display, error: io::Error) -> Error {

@@ -55,3 +55,56 @@ fn a_closed_pipe_ends_the_program_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
 }
+
+#[test]
+fn a_name_that_ends_like_a_folders_writes_no_file() {
+    let folder = Folder::new().with("in.csv", SMALL);
+    for name in ["in.csv/", "in.csv/.", "new/", "new/."] {
+        folder.run(&["reduce", "in.csv", "-o", name]).refuses(&[name]);
+    }
+    assert_eq!(folder.read("in.csv"), SMALL);
+    assert_eq!(folder.root().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let folder = Folder::new().with("keep.txt", "old\n");
+    let mut permissions = folder.path("keep.txt").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(folder.path("keep.txt"), permissions).unwrap();
+    folder.pipe(SMALL, &["reduce", "-o", "keep.txt"]).refuses(&["read-only"]);
+    assert_eq!(folder.read("keep.txt"), "old\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_stays_a_link_whether_or_not_its_target_exists() {
+    let folder = Folder::new().with("in.csv", SMALL).with("sub/old", "old\n");
+    for (link, target) in [("a", "old"), ("b", "new"), ("c", "../in.csv"), ("d", "d")] {
+        let link = format!("sub/{link}");
+        std::os::unix::fs::symlink(target, folder.path(&link)).unwrap();
+        let run = folder.run(&["reduce", "in.csv", "-o", &link]);
+        assert_eq!(run.code, if ["old", "new"].contains(&target) { 0 } else { 2 }, "{run:?}");
+        assert!(folder.path(&link).is_symlink());
+    }
+    let files = ["sub/old", "sub/new", "in.csv"].map(|name| folder.read(name));
+    assert_eq!(files, ["b\nc\n", "b\nc\n", SMALL]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_the_shell_has_opened_keeps_its_other_lines() {
+    for script in [
+        r#"(echo before; "$0" reduce in.csv -q -o /dev/stdout; echo after) > log"#,
+        r#"(echo before >&2; "$0" reduce in.csv -q -o /dev/stderr; echo after >&2) 2>> log"#,
+        r#"(echo before >&3; "$0" reduce in.csv -q -o /dev/fd/3; echo after >&3) 3>> log"#,
+    ] {
+        let folder = Folder::new().with("in.csv", SMALL);
+        Command::new("sh")
+            .args(["-c", script, PROGRAM])
+            .current_dir(folder.root())
+            .status()
+            .unwrap();
+        assert_eq!(folder.read("log"), "before\nb\nc\nafter\n", "{script}");
+    }
+}
