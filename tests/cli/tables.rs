@@ -79,3 +79,16 @@ fn a_missing_header_is_refused_until_it_is_named() {
     assert_eq!(reduce("a,m1\nb,m2\n", &["--from", "pairs", "--no-header"]).out, "a\nb\n");
     assert_eq!(reduce(",0,1\n0,1,0\n1,0,1\n", &[]).out, "0\n1\n");
 }
+
+#[test]
+fn the_second_header_of_joined_files_is_no_test() {
+    for (header, row) in
+        [("test,1,2,3", "a,1,0,0"), ("test,requirement", "a,m1"), ("\"Mutant\", Test", "m1,a")]
+    {
+        for mark in ["", "\u{feff}"] {
+            let table = format!("{mark}{header}\n{row}\n");
+            reduce(table.repeat(2), &[]).refuses(&["line 3", "repeats the header"]);
+        }
+    }
+    assert_eq!(reduce("test,requirement\ntest,m1\nb,requirement\n", &[]).out, "test\nb\n");
+}

@@ -68,6 +68,14 @@ pub fn name(field: &[u8]) -> Result<&str> {
     text(field).map(guard::unguarded)
 }
 
+/// Each of several joined files may bring its own byte-order mark, which hides a quote after it.
+pub fn is_label(field: &[u8], label: &str) -> bool {
+    let field = field.strip_prefix("\u{feff}".as_bytes()).map_or(field, |rest| {
+        rest.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\"")).unwrap_or(rest)
+    });
+    field.trim_ascii().eq_ignore_ascii_case(label.as_bytes())
+}
+
 pub fn cost(field: &[u8]) -> Result<Cost> {
     text(field)?.parse()
 }

@@ -33,6 +33,7 @@ pub struct Columns {
     pub is_format_stated: bool,
     /// Whether the first row was taken for a header only because no flag said otherwise.
     pub is_header_assumed: bool,
+    has_header: bool,
 }
 
 impl Columns {
@@ -44,6 +45,7 @@ impl Columns {
             separator: head.dialect.separator,
             is_format_stated: options.from.is_some(),
             is_header_assumed: false,
+            has_header: !options.no_header,
         };
         columns
             .assign(&head.record, options)
@@ -59,6 +61,11 @@ impl Columns {
         (0..self.roles.len()).filter(move |&column| self.roles[column] == role)
     }
 
+    /// The label of the first column with this role.
+    pub fn label_of(&self, role: Role) -> &str {
+        self.with_role(role).next().map_or("", |column| self.label(column))
+    }
+
     /// Calls `take` on each field that has a use, and names the column in its errors.
     #[inline]
     pub fn visit<'r>(
@@ -72,6 +79,10 @@ impl Columns {
         if record.width() < width || (record.width() > width && has_surplus()) {
             return Err(misfit(record, width));
         }
+        if self.repeats_header(record) {
+            return Err(Error::new("this row repeats the header")
+                .fix("remove it; of tables that are joined, only the first keeps its header"));
+        }
         for (column, (&role, field)) in self.roles[..width].iter().zip(record.fields()).enumerate()
         {
             take(role, field).map_err(|error| match self.label(column) {
@@ -80,6 +91,15 @@ impl Columns {
             })?;
         }
         Ok(())
+    }
+
+    /// As a row, a header would be a test that does not exist. If the labels are numbers, it would
+    /// hit everything.
+    fn repeats_header(&self, record: &Records) -> bool {
+        let mut fields = record.fields().zip(0..self.roles.len());
+        self.has_header
+            && !self.is_header_assumed
+            && fields.all(|(field, column)| cell::is_label(field, self.written_label(column)))
     }
 
     fn assign(&mut self, first_row: &Records, options: &ReadOptions) -> Result<()> {

@@ -11,6 +11,8 @@ const MOST_NAMES: usize = 1 << 17;
 
 #[derive(Default)]
 pub struct Interner<I> {
+    /// The column's label. It is never plain, because its row may be a second header.
+    label: String,
     names: NameIndex<I>,
     entries: Per<I, Entry<I>>,
     /// Each name as it was last written, for comparing without parsing.
@@ -30,9 +32,13 @@ struct Entry<I> {
 }
 
 impl<I: Id> Interner<I> {
+    pub fn new(label: &str) -> Self {
+        Self { label: label.to_owned(), ..Self::default() }
+    }
+
     pub fn forget_if_large(&mut self) {
         if self.entries.len() > MOST_NAMES || self.spellings.len() > 256 * MOST_NAMES {
-            *self = Self::default();
+            *self = Self::new(&self.label);
         }
     }
 
@@ -61,6 +67,9 @@ impl<I: Id> Interner<I> {
         self.scratch = scratch;
         let (id, length) = found?;
         if self.entries[id].spelling == (0, 0) {
+            if cell::is_label(self.names.get(id).as_bytes(), &self.label) {
+                return None;
+            }
             let start = self.spellings.len() as u32;
             self.spellings.extend_from_slice(&text[..length]);
             self.entries[id].spelling = (start, self.spellings.len() as u32);

@@ -14,8 +14,8 @@ pub fn read(body: Body<'_>, columns: &Columns) -> Result<Matrix> {
     let line = body.first_line;
     let mut matrix = body.read(MatrixBuilder::new(), || PairRows::new(columns))?.build()?;
     if columns.is_header_assumed {
-        let label = |role| columns.with_role(role).map(|at| columns.label(at)).next().unwrap_or("");
-        let (test, requirement) = (label(Role::Test), label(Role::Requirement));
+        let (test, requirement) =
+            (columns.label_of(Role::Test), columns.label_of(Role::Requirement));
         let row = format!("the first row ({}, {})", quoted(test), quoted(requirement));
         if matrix.tests.find(test).is_some()
             || matrix.requirements().any(|name| name == requirement)
@@ -58,8 +58,8 @@ impl<'c> PairRows<'c> {
     fn new(columns: &'c Columns) -> Self {
         Self {
             columns,
-            tests: Interner::default(),
-            requirements: Interner::default(),
+            tests: Interner::new(columns.label_of(Role::Test)),
+            requirements: Interner::new(columns.label_of(Role::Requirement)),
             scratch: Vec::new(),
             pairs: Vec::new(),
             costs: Vec::new(),
