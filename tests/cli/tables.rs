@@ -92,3 +92,26 @@ fn the_second_header_of_joined_files_is_no_test() {
     }
     assert_eq!(reduce("test,requirement\ntest,m1\nb,requirement\n", &[]).out, "test\nb\n");
 }
+
+#[test]
+fn a_first_row_of_counts_is_no_header() {
+    let rows = "a,2,0,3,0\nb,0,1,0,0\n";
+    reduce(rows, &[]).refuses(&["line 1", "--no-header"]);
+    assert_eq!(reduce(rows, &["--no-header"]).out, "a\nb\n");
+    assert_eq!(reduce("name,2,0,3,3\nb,0,1,0,0\n", &[]).out, "b\n");
+}
+
+#[test]
+fn a_first_column_of_hits_is_no_names() {
+    let table = "m1,m2,m3\n1,0,0\n0,1,0\n0,0,1\n";
+    reduce(table, &[]).refuses(&["column of test names", "--from matrix"]);
+    assert_eq!(reduce(table, &["--from", "matrix"]).out, "0\n");
+}
+
+#[test]
+fn a_single_column_of_numbers_is_refused_until_it_is_named() {
+    let table = "test,line\na,1\nb,2\n";
+    reduce(table, &[]).refuses(&["\"line\"", "--from pairs"]);
+    assert_eq!(reduce(table, &["--from", "pairs"]).out, "a\nb\n");
+    assert_eq!(result(table, &["--from", "matrix"])["size"], 1);
+}

@@ -194,7 +194,8 @@ impl Columns {
             // The second cell may be a cost.
             [_, second, ref marks @ ..] => {
                 let is_cost = marks.len() > 1 && cell::cost(second.as_bytes()).is_ok();
-                (is_mark(&second) || is_cost) && marks.iter().all(is_mark)
+                ((is_mark(&second) || is_cost) && marks.iter().all(is_mark))
+                    || are_counts(&labels[1..])
             }
         };
         if is_test {
@@ -216,6 +217,13 @@ impl Columns {
     fn find(&self, words: &[&str]) -> Option<usize> {
         (0..self.labels.len()).find(|&at| words.iter().any(|word| self.is_labelled(at, word)))
     }
+}
+
+/// Labels may be numbers too, but then at most one of them is zero.
+fn are_counts(labels: &[&str]) -> bool {
+    let cells = || labels.iter().map(|label| Cell::of(label.as_bytes()));
+    cells().all(|cell| cell.is_some())
+        && cells().filter(|&cell| cell == Some(Cell::Miss)).count() > 1
 }
 
 fn misfit(record: &Records, width: usize) -> Error {

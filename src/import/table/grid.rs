@@ -22,6 +22,11 @@ pub fn read(body: Body<'_>, columns: &Columns) -> Result<Matrix> {
     let grid = Grid { builder, rows: Sets::new(width), test_of_row: Vec::new(), has_counts: false };
     let Grid { mut builder, rows, test_of_row, has_counts } =
         body.read(grid, || GridRows::new(columns, width, may_be_long))?;
+    if may_be_long && has_counts && width == 1 && test_of_row.len() > 1 {
+        let label = quoted(columns.label_of(Role::Cell));
+        return Err(Error::new(format!("the numbers under {label} may be counts or ids"))
+            .fix(LONG_LAYOUT_FIX));
+    }
     if test_of_row.len() == builder.test_count() {
         return builder.build_with_rows(rows);
     }
@@ -36,6 +41,15 @@ pub fn read(body: Body<'_>, columns: &Columns) -> Result<Matrix> {
             "this narrow table has several rows for {name}, and cells that may be ids"
         ))
         .fix(LONG_LAYOUT_FIX));
+    }
+    let is_mark =
+        |test| Cell::of(builder.test_name(test).as_bytes()).is_some_and(|cell| cell != Cell::Count);
+    if !columns.is_format_stated && ids(builder.test_count()).all(is_mark) {
+        let names = examples(&repeated);
+        return Err(Error::new(format!(
+            "the first column repeats {names}, like hits and not like names"
+        ))
+        .fix("put a column of test names in front; if these are the names, use --from matrix"));
     }
     let message = format!(
         "{} on several rows, whose hits were united and costs added: {}",

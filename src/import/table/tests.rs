@@ -121,9 +121,13 @@ fn the_reader_equals_the_csv_crate_wherever_blocks_end() {
     for seed in 0..300 {
         let (text, separator) = generated_table(seed);
         let expected = by_csv_crate(&text, separator);
+        // A single column of counts could be pairs too, until the layout is named.
+        let from = (seed % 2 == 0).then_some(Format::Matrix);
+        let options = ReadOptions { from, ..ReadOptions::default() };
         let every_size = if seed < 24 { text.len().min(400) } else { 3 };
         for block_bytes in (1..=every_size).chain([17, 100, BLOCK_BYTES]) {
-            let matrix = read_text(&text, block_bytes).unwrap_or_else(|e| panic!("{seed}: {e}"));
+            let matrix = read_in_blocks(&mut text.as_bytes(), &options, block_bytes)
+                .unwrap_or_else(|e| panic!("{seed}: {e}"));
             assert_eq!(content(&matrix), expected, "seed {seed}, blocks of {block_bytes}");
         }
     }
