@@ -115,3 +115,19 @@ fn a_single_column_of_numbers_is_refused_until_it_is_named() {
     assert_eq!(reduce(table, &["--from", "pairs"]).out, "a\nb\n");
     assert_eq!(result(table, &["--from", "matrix"])["size"], 1);
 }
+
+#[test]
+fn rows_that_a_stray_quote_swallows_are_named() {
+    for table in
+        ["test,m1,m2\n\"a,1,0\nb,0,1\n\"c\",0,1\n", "test,requirement\na,\"m1\nb,m2\nc,\"m3\"\n"]
+    {
+        assert_eq!(result(table, &[])["warnings"][0]["code"], "rows-in-name");
+    }
+    assert_eq!(result("test,m1\n\"f(1,\n2)\",1\n", &[])["warnings"], json!([]));
+}
+
+#[test]
+fn the_summary_names_the_column_that_turns_pairs_into_misses() {
+    let run = reduce("test,mutant,time\na,m1,0\nb,m2,3\n", &["--from", "pairs"]);
+    run.ok().says(&["hit or miss in column \"time\""]);
+}

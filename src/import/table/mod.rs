@@ -17,12 +17,13 @@ mod stream;
 
 use std::io::Read;
 
-use self::columns::Columns;
+use self::columns::{Columns, Role};
 use self::head::Head;
 use self::stream::Body;
 use super::{Format, ReadOptions};
 use crate::error::Result;
 use crate::matrix::Matrix;
+use crate::message::{Warning, examples, quoted};
 
 /// Small enough that a block is still in the core's own cache when it is parsed.
 const BLOCK_BYTES: usize = 256 * 1024;
@@ -47,7 +48,29 @@ fn read_in_blocks(
         _ => (grid::read(body, &columns)?, "a matrix with tests in rows"),
     };
     matrix.understood_as = format!("{layout}, separated by {}", head.dialect.separator_name());
+    if columns.format == Format::Pairs && columns.roles.contains(&Role::Cell) {
+        let label = quoted(columns.label_of(Role::Cell));
+        matrix.understood_as += &format!(", with hit or miss in column {label}");
+    }
+    matrix.warnings.extend(swallowed_rows(&matrix, head.dialect.separator));
     Ok(matrix)
+}
+
+/// A quote that lacks its partner runs on to the next quoted cell. That is valid CSV, but it makes
+/// one name of all the rows in between.
+fn swallowed_rows(matrix: &Matrix, separator: u8) -> Option<Warning> {
+    if !matrix.tests.any_contains(b'"') && !matrix.requirements.any_contains(b'"') {
+        return None;
+    }
+    let holds_rows = |name: &&str| {
+        name.ends_with('"') && name.contains(['\n', '\r']) && name.contains(char::from(separator))
+    };
+    let names: Vec<&str> = matrix.tests().chain(matrix.requirements()).filter(holds_rows).collect();
+    (!names.is_empty()).then(|| {
+        let names = examples(names);
+        let message = format!("several lines were read as one name; if they are rows, close the quote that opens {names}");
+        Warning::new("rows-in-name", message)
+    })
 }
 
 #[cfg(test)]
