@@ -28,6 +28,7 @@ pub fn check(
     result: &StoredResult,
 ) -> Result<Minimality, Vec<String>> {
     let (cost, claimed) = (policy.unit(matrix).times(coverage.cost), result.lower_bound.0);
+    let rate = (matrix.tests.len() - size) as f64 / matrix.tests.len().max(1) as f64;
     let mut faults: Vec<String> = [
         differs("tests", result.tests, matrix.tests.len()),
         differs("requirements", result.requirements, coverage.coverable),
@@ -35,6 +36,12 @@ pub fn check(
         differs("size", result.size, size),
         differs("the length of selected", result.selected.len(), size),
         differs("cost", result.cost.0, cost),
+        ((result.reduction_rate - rate).abs() > 1e-9).then(|| {
+            format!(
+                "reduction_rate is {} in the result, but {rate} on this input",
+                result.reduction_rate
+            )
+        }),
         differs("optimal", result.optimal, claimed == cost),
         (claimed > cost).then(|| format!("lower_bound is {claimed}, above the suite's own cost")),
     ]

@@ -28,6 +28,7 @@ pub struct StoredResult {
     pub lower_bound: Number,
     pub optimal: bool,
     pub proof: Proof,
+    pub reduction_rate: f64,
     pub certificate: StoredCertificate,
 }
 

@@ -47,7 +47,8 @@ fn the_stored_options_apply() {
 
 #[test]
 fn a_tampered_result_fails() {
-    let changes: [(&str, Value); 15] = [
+    let changes: [(&str, Value); 16] = [
+        ("/reduction_rate", json!(0.9)),
         ("/certificate/weights/0/weight", json!(0)),
         ("/certificate/weights/0/index", json!(0)),
         ("/certificate/weights/0/index", json!(u64::MAX)),
