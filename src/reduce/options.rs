@@ -79,7 +79,7 @@ impl Default for Options {
 }
 
 impl Options {
-    pub(crate) const DEFAULT_EFFORT: u64 = 6_000;
+    pub(crate) const DEFAULT_EFFORT: u64 = 5_000;
 
     pub(crate) fn ticks(&self) -> u64 {
         let default = if self.time_limit.is_some() { u64::MAX } else { Self::DEFAULT_EFFORT };
