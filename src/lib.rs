@@ -43,7 +43,7 @@ mod verify;
 
 pub use cli::run_cli;
 pub use error::Error;
-pub use import::{Format, ReadOptions, read, read_from};
+pub use import::{CostFrom, Criterion, Format, ReadOptions, TestsIn, read, read_all, read_from};
 pub use matrix::{Cost, Matrix, MatrixBuilder};
 pub use message::Warning;
 pub use reduce::{Algorithm, Options, Outcome, Proof, reduce};

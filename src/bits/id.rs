@@ -32,6 +32,7 @@ macro_rules! id {
 
 id!(TestId);
 id!(RequirementId);
+id!(WordId);
 
 /// The first `count` ids.
 pub fn ids<I: Id>(count: usize) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + Clone {
@@ -48,6 +49,18 @@ impl<I: Id, T> Per<I, T> {
         T: Clone,
     {
         vec![value; count].into()
+    }
+
+    /// The value of `id`, after filling the vector up to it with defaults.
+    #[inline]
+    pub fn grown_to(&mut self, id: I) -> &mut T
+    where
+        T: Default,
+    {
+        if self.len() <= id.index() {
+            self.0.resize_with(id.index() + 1, T::default);
+        }
+        &mut self[id]
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (I, &T)> {

@@ -8,7 +8,8 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::error::{Error, Result};
-use crate::import::{self, Format, ReadOptions};
+use crate::import::source::{self, Source, Stream};
+use crate::import::{self, CostFrom, Criterion, Format, ReadOptions, TestsIn};
 use crate::matrix::Matrix;
 
 /// Work that is over sooner than this shows no progress.
@@ -16,43 +17,135 @@ pub const QUIET_START: Duration = Duration::from_millis(300);
 
 #[derive(Args)]
 pub struct Input {
-    /// A CSV file of which tests hit which requirements; - or nothing reads a pipe
-    input: Option<PathBuf>,
-    /// The input's layout [default: recognised by its content]
+    /// Tables, or reports of mutation or coverage tools; - or nothing reads a pipe
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// The format [default: recognised by its content]
     #[arg(long, value_name = "FORMAT", help_heading = "Input")]
     from: Option<Format>,
-    /// The first row is data, not labels
+    /// What a coverage report's requirements are [default: the finest that it has]
+    #[arg(long, value_name = "KIND", help_heading = "Input")]
+    criterion: Option<Criterion>,
+    /// The inputs are parts of one run: unite their equal requirements
     #[arg(long, help_heading = "Input")]
+    shards: bool,
+    /// Take the costs from a test,seconds CSV or a JUnit XML file
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    costs: Option<PathBuf>,
+    /// Take the costs from the report itself
+    #[arg(long, value_name = "KIND", help_heading = "Input", conflicts_with = "costs")]
+    cost: Option<CostFrom>,
+    /// The text's encoding [default: UTF-8, or what its byte-order mark says]
+    #[arg(long, value_name = "NAME", help_heading = "Input", hide_short_help = true)]
+    encoding: Option<String>,
+    /// The first row is data, not labels
+    #[arg(long, help_heading = "Tables", hide_short_help = true)]
     no_header: bool,
+    /// Which way the table lies [default: by its corner cell]
+    #[arg(long, value_name = "WAY", help_heading = "Tables", hide_short_help = true)]
+    tests_in: Option<TestsIn>,
+    /// This value is a hit, and every other cell a miss
+    #[arg(
+        long,
+        value_name = "VALUE",
+        allow_hyphen_values = true,
+        help_heading = "Tables",
+        hide_short_help = true
+    )]
+    hit: Option<String>,
+    /// Leave out the columns with these labels, separated by commas
+    #[arg(
+        long,
+        value_name = "NAMES",
+        value_delimiter = ',',
+        help_heading = "Tables",
+        hide_short_help = true
+    )]
+    skip_columns: Vec<String>,
+    /// Leave out the rows with these names, separated by commas
+    #[arg(
+        long,
+        value_name = "NAMES",
+        value_delimiter = ',',
+        help_heading = "Tables",
+        hide_short_help = true
+    )]
+    skip_rows: Vec<String>,
 }
 
 impl Input {
     /// `None` is standard input.
-    pub fn path(&self) -> Option<&Path> {
-        self.input.as_deref().filter(|&path| path != "-")
+    pub fn paths(&self) -> Vec<Option<&Path>> {
+        let named = self.inputs.iter().map(|path| Some(path.as_path()).filter(|&path| path != "-"));
+        named.chain(self.inputs.is_empty().then_some(None)).collect()
+    }
+
+    /// Every file that the command line names for reading.
+    pub fn files(&self) -> Vec<Option<&Path>> {
+        self.paths().into_iter().chain(self.costs.as_deref().map(Some)).collect()
     }
 
     /// The flags, and `defaults` where none is given.
     pub fn options(&self, defaults: ReadOptions) -> ReadOptions {
+        let or =
+            |given: &Vec<String>, default| if given.is_empty() { default } else { given.clone() };
+        let (costs, cost) = match (&self.costs, self.cost) {
+            (None, None) => (defaults.costs, defaults.cost),
+            (costs, cost) => (costs.clone(), cost),
+        };
         ReadOptions {
             from: self.from.or(defaults.from),
+            encoding: self.encoding.clone().or(defaults.encoding),
             no_header: self.no_header || defaults.no_header,
+            tests_in: self.tests_in.or(defaults.tests_in),
+            hit: self.hit.clone().or(defaults.hit),
+            skip_columns: or(&self.skip_columns, defaults.skip_columns),
+            skip_rows: or(&self.skip_rows, defaults.skip_rows),
+            criterion: self.criterion.or(defaults.criterion),
+            shards: self.shards || defaults.shards,
+            costs,
+            cost,
         }
     }
 
     pub fn read(&self, options: &ReadOptions, quiet: bool) -> Result<Matrix> {
-        if self.input.is_none() && io::stdin().is_terminal() {
+        if self.inputs.is_empty() && io::stdin().is_terminal() {
             return Err(Error::new("no input").fix("name a file, or pipe one in"));
         }
-        let (name, source) = Source::open(self.path())?;
-        let source = Source { is_shown: !quiet && io::stderr().is_terminal(), ..source };
-        import::read_from(source, options).map_err(|error| error.in_file(name))
+        let is_shown = !quiet && io::stderr().is_terminal();
+        import::read_sources(
+            self.paths().into_iter().map(|path| open(path, options, is_shown)),
+            options,
+        )
     }
 }
 
-/// A file or standard input, which shows a bar once reading has taken a while.
-pub struct Source {
-    reader: Box<dyn Read + Send>,
+/// A file, a folder or standard input, and its name for messages.
+pub fn open(
+    path: Option<&Path>,
+    options: &ReadOptions,
+    is_shown: bool,
+) -> (String, Result<Source<'static>>) {
+    let watched = |reader, length| {
+        let start = Instant::now();
+        let watched = Watched { reader, length, position: 0, start, is_shown, bar: None };
+        Source::new(Box::new(watched), path, options)
+    };
+    let Some(path) = path else {
+        widen_pipe();
+        return ("standard input".to_owned(), watched(Box::new(io::stdin()), None));
+    };
+    let length = path.metadata().ok().filter(|data| data.is_file()).map(|data| data.len());
+    let source = match path.is_dir() {
+        true => Source::open(path, options),
+        false => source::open(path).and_then(|file| watched(file, length)),
+    };
+    (path.display().to_string(), source)
+}
+
+/// Shows a bar once reading has taken a while.
+struct Watched {
+    reader: Stream<'static>,
     length: Option<u64>,
     position: u64,
     start: Instant,
@@ -60,27 +153,7 @@ pub struct Source {
     bar: Option<ProgressBar>,
 }
 
-impl Source {
-    /// Also returns its name for messages.
-    pub fn open(path: Option<&Path>) -> Result<(String, Self)> {
-        let (name, reader, length): (_, Box<dyn Read + Send>, _) = match path {
-            Some(path) => {
-                let file = import::open(path)?;
-                let length =
-                    file.metadata().ok().filter(|data| data.is_file()).map(|data| data.len());
-                (path.display().to_string(), Box::new(file), length)
-            }
-            None => {
-                widen_pipe();
-                ("standard input".to_owned(), Box::new(io::stdin()), None)
-            }
-        };
-        let start = Instant::now();
-        Ok((name, Self { reader, length, position: 0, start, is_shown: false, bar: None }))
-    }
-}
-
-impl Read for Source {
+impl Read for Watched {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.reader.read(buffer)?;
         self.position += count as u64;

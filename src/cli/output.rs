@@ -34,9 +34,9 @@ pub enum Destination {
 }
 
 impl Destination {
-    /// Opened before the work, so that a bad path does not waste it. An `input` of `None` is
+    /// Opened before the work, so that a bad path does not waste it. An input of `None` is
     /// standard input.
-    pub fn open(path: Option<&Path>, input: Option<&Path>) -> Result<Self> {
+    pub fn open(path: Option<&Path>, inputs: &[Option<&Path>]) -> Result<Self> {
         let Some(path) = path.filter(|&path| path != "-") else { return Ok(Self::StandardOutput) };
         let refuse = |why| Err(Error::new(why).in_file(path.display()).fix("give -o another name"));
         let failed = |error| cannot_write(path.display(), error);
@@ -45,7 +45,7 @@ impl Destination {
         match path.metadata() {
             Ok(data) if data.is_dir() => return refuse("this is a folder"),
             Ok(data) if !data.is_file() => return Ok(Self::Stream(path.to_owned())),
-            Ok(_) if is_input(path, input) => {
+            Ok(_) if inputs.iter().any(|&input| is_input(path, input)) => {
                 return refuse("the result would overwrite the input");
             }
             Ok(_) if is_file_at(Handle::stdout(), path) => return Ok(Self::StandardOutput),

@@ -128,7 +128,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let read = arguments.input.options(ReadOptions::default());
     let options = StoredOptions { read, reduce: arguments.solver.options() };
     options.reduce.check()?;
-    let destination = Destination::open(arguments.output.as_deref(), arguments.input.path())?;
+    let destination = Destination::open(arguments.output.as_deref(), &arguments.input.files())?;
     let matrix = arguments.input.read(&options.read, arguments.quiet)?;
     let reading = start.elapsed();
     let outcome = watched(&matrix, &options.reduce, arguments.quiet)?;

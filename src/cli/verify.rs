@@ -7,12 +7,13 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::CHECK_FAILED;
-use super::input::{Input, Source};
+use super::input::{self, Input};
 use super::output::{Destination, tell, warn};
 use crate::audit::{Audit, Minimality, StoredSuite};
 use crate::error::{Error, Result};
 use crate::export::list::line_of;
-use crate::import::read_text;
+use crate::import::ReadOptions;
+use crate::import::source::Source;
 use crate::matrix::Matrix;
 use crate::message::{counted, grouped};
 
@@ -32,13 +33,15 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let path = Some(arguments.suite.as_path()).filter(|&path| path != "-");
-    if path.or(arguments.input.path()).is_none() {
+    if path.is_none() && arguments.input.paths().contains(&None) {
         return Err(Error::new("the input and the suite cannot both come from the pipe")
             .fix("name a file for one"));
     }
-    let (name, source) = Source::open(path)?;
-    let stored =
-        read_text(source).and_then(StoredSuite::parse).map_err(|error| error.in_file(name))?;
+    let (name, source) = input::open(path, &ReadOptions::default(), false);
+    let stored = source
+        .and_then(Source::into_text)
+        .and_then(StoredSuite::parse)
+        .map_err(|error| error.in_file(name))?;
     let options = arguments.input.options(stored.options().read);
     let matrix = arguments.input.read(&options, arguments.quiet)?;
     let audit = Audit::of(&matrix, &stored);

@@ -1,18 +1,27 @@
 //! PACE hitting-set files: `p hs TESTS REQUIREMENTS`, then each requirement's tests on a line.
 
+use super::Format;
 use super::integers::{Integer, backed_count, numbered_tests};
+use super::reader::Reader;
 use crate::bits::{Id, TestId};
 use crate::error::{Error, Result};
 use crate::matrix::Matrix;
 use crate::message::quoted;
 
-pub fn is_recognised(head: &str) -> bool {
+pub const READER: Reader = Reader {
+    format: Format::Hgr,
+    criteria: &[],
+    recognises: |source| is_recognised(&source.head),
+    read: |source, _| read(&source.into_text()?),
+};
+
+fn is_recognised(head: &str) -> bool {
     content_lines(head)
         .next()
         .is_some_and(|(_, line)| line.split_whitespace().take(2).eq(["p", "hs"]))
 }
 
-pub fn read(text: &str) -> Result<Matrix> {
+fn read(text: &str) -> Result<Matrix> {
     let mut lines = content_lines(text);
     let (line, header) = lines.next().unwrap_or((1, ""));
     let ["p", "hs", tests, requirements] = header.split_whitespace().collect::<Vec<_>>()[..] else {

@@ -1,23 +1,30 @@
 //! Bytes to a [`Matrix`].
 
+mod costs;
 mod hgr;
 mod integers;
+mod join;
+mod lists;
 mod options;
+mod reader;
+mod review;
 mod scp;
+pub(crate) mod source;
 pub(crate) mod table;
 mod text;
+mod tools;
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-pub use options::{Format, ReadOptions};
-pub(crate) use text::read_text;
+pub use options::{CostFrom, Criterion, Format, ReadOptions, TestsIn};
 
+use self::join::Input;
+use self::source::Source;
 use crate::error::{Error, Result};
 use crate::matrix::Matrix;
 
-/// Reads a file.
+/// Reads a table, or a tool's report file or folder.
 ///
 /// ```
 /// let matrix = suitecut::read("data/toolz.csv", &suitecut::ReadOptions::default())?;
@@ -25,11 +32,27 @@ use crate::matrix::Matrix;
 /// # Ok::<(), suitecut::Error>(())
 /// ```
 pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Matrix> {
-    let path = path.as_ref();
-    read_from(open(path)?, options).map_err(|error| error.in_file(path.display()))
+    read_all([path], options)
 }
 
-/// Reads a stream, which needs no buffer around it and is never held whole.
+/// Reads several inputs and joins them by test name. Their requirements add up, unless they are
+/// [`shards`](ReadOptions::shards).
+///
+/// ```
+/// let paths = ["data/p71-strong.csv", "data/p71-weak.csv"];
+/// let matrix = suitecut::read_all(paths, &suitecut::ReadOptions::default())?;
+/// assert_eq!((matrix.tests().len(), matrix.requirements().len()), (4, 16));
+/// # Ok::<(), suitecut::Error>(())
+/// ```
+pub fn read_all(
+    paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    options: &ReadOptions,
+) -> Result<Matrix> {
+    let named = |path: &Path| (path.display().to_string(), Source::open(path, options));
+    read_sources(paths.into_iter().map(|path| named(path.as_ref())), options)
+}
+
+/// Reads a stream, which needs no buffer around it.
 ///
 /// ```
 /// let csv = "test,m1,m2\nt1,1,0\n";
@@ -38,25 +61,50 @@ pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Matrix> {
 /// # Ok::<(), suitecut::Error>(())
 /// ```
 pub fn read_from(input: impl Read + Send, options: &ReadOptions) -> Result<Matrix> {
-    const HEAD_BYTES: u64 = 64 * 1024;
-    let (mut input, mut head) = (text::decoded(input), Vec::new());
-    input.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
-    let format = options.from.or_else(|| recognise(&String::from_utf8_lossy(&head)));
-    let mut input = head.chain(input);
-    match format {
-        Some(Format::Scp) => scp::read(&read_text(input)?),
-        Some(Format::Hgr) => hgr::read(&read_text(input)?),
-        _ => table::read(&mut input, options),
+    read_sources([("input".to_owned(), Source::new(Box::new(input), None, options))], options)
+}
+
+/// Each source comes with its name for messages.
+pub(crate) fn read_sources<'a>(
+    sources: impl IntoIterator<Item = (String, Result<Source<'a>>)>,
+    options: &ReadOptions,
+) -> Result<Matrix> {
+    let mut inputs = Vec::new();
+    let mut is_criterion_used = false;
+    for (name, source) in sources {
+        let read = |source: Source<'_>| {
+            let reader = reader::reader_for(&source, options)?;
+            let criterion = criterion_for(reader.criteria, options.criterion)?;
+            is_criterion_used |= criterion.is_some();
+            Ok((
+                (reader.read)(source, &ReadOptions { criterion, ..options.clone() })?,
+                reader.format,
+            ))
+        };
+        let (matrix, format) = source.and_then(read).map_err(|error| error.in_file(&name))?;
+        inputs.push(Input { name, format, matrix });
     }
+    if options.criterion.is_some() && !is_criterion_used {
+        return Err(Error::new("no input is a report that offers this --criterion")
+            .fix("leave the flag out"));
+    }
+    let mut matrix = join::join(inputs, options)?;
+    costs::apply(&mut matrix, options)?;
+    review::review(&mut matrix);
+    Ok(matrix)
 }
 
-/// `None` for a table, whose header decides its layout.
-fn recognise(head: &str) -> Option<Format> {
-    hgr::is_recognised(head)
-        .then_some(Format::Hgr)
-        .or(scp::is_recognised(head).then_some(Format::Scp))
-}
-
-pub(crate) fn open(path: &Path) -> Result<File> {
-    File::open(path).map_err(|error| Error::from(error).in_file(path.display()))
+/// A coverage criterion says nothing about a mutation report beside it, and the other way round.
+fn criterion_for(offered: &[Criterion], asked: Option<Criterion>) -> Result<Option<Criterion>> {
+    let Some(asked) = asked else { return Ok(None) };
+    let is_coverage = |criterion: &Criterion| *criterion != Criterion::Mutant;
+    if is_coverage(&asked) && offered.iter().any(is_coverage) && !offered.contains(&asked) {
+        let offered = format!("{offered:?}").to_lowercase();
+        return Err(Error::new(format!(
+            "this report has no {} coverage",
+            format!("{asked:?}").to_lowercase()
+        ))
+        .fix(format!("--criterion can be one of: {}", offered.trim_matches(['[', ']']))));
+    }
+    Ok(offered.contains(&asked).then_some(asked))
 }

@@ -1,7 +1,13 @@
 //! What a caller can say about an input.
 
+use std::path::PathBuf;
+
 use clap::ValueEnum;
+use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::message::quoted;
 
 /// A kind of input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum, Serialize, Deserialize)]
@@ -12,10 +18,61 @@ pub enum Format {
     Matrix,
     /// A table with a row for each hit: a test and a requirement
     Pairs,
+    /// A line for each test, with the requirements that it hits
+    Lists,
     /// An OR-Library set-cover file
     Scp,
     /// A PACE hitting-set file
     Hgr,
+    /// The database or the JSON report of coverage.py
+    #[value(alias = "coverage.py", alias = "coverage")]
+    CoveragePy,
+    /// Stryker's JSON report
+    Stryker,
+    /// PIT's XML or CSV report
+    Pit,
+    /// The mutants.out folder of cargo-mutants
+    CargoMutants,
+    /// Major's kill map
+    Major,
+    /// GZoltar's matrix.txt
+    Gzoltar,
+    /// An LCOV tracefile
+    Lcov,
+}
+
+/// Which way a table lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TestsIn {
+    /// Each row is a test
+    Rows,
+    /// Each column is a test
+    Columns,
+}
+
+/// What counts as a requirement in a tool's report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Criterion {
+    /// Each line of code
+    Line,
+    /// Each branch
+    Branch,
+    /// Each function
+    Function,
+    /// Each mutant
+    Mutant,
+}
+
+/// Where in a report the costs come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum CostFrom {
+    /// The durations that the report has recorded
+    Time,
 }
 
 /// The options of [`read`](crate::read). Start from the default and set fields.
@@ -25,6 +82,36 @@ pub enum Format {
 pub struct ReadOptions {
     /// `None` recognises the format by its content.
     pub from: Option<Format>,
+    /// A label such as `windows-1252`. `None` is UTF-8, or what a byte-order mark says.
+    pub encoding: Option<String>,
     /// The table's first row is data.
     pub no_header: bool,
+    /// `None` goes by the table's corner cell.
+    pub tests_in: Option<TestsIn>,
+    /// The one value that is a hit in a table. Every other cell is then a miss.
+    pub hit: Option<String>,
+    /// The labels of a table's columns to leave out.
+    pub skip_columns: Vec<String>,
+    /// The names of a table's rows to leave out.
+    pub skip_rows: Vec<String>,
+    /// `None` is the finest that a report has.
+    pub criterion: Option<Criterion>,
+    /// Several inputs are parts of one run, so their equal requirements are one.
+    pub shards: bool,
+    /// A `test,seconds` CSV or a JUnit XML file that gives the costs.
+    pub costs: Option<PathBuf>,
+    /// Takes the costs from the input itself.
+    pub cost: Option<CostFrom>,
+}
+
+impl ReadOptions {
+    /// `None` for UTF-8 too, which needs no decoder.
+    pub(super) fn encoding(&self) -> Result<Option<&'static Encoding>> {
+        let Some(label) = &self.encoding else { return Ok(None) };
+        let encoding = Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+            Error::new(format!("there is no encoding {}", quoted(label)))
+                .fix("--encoding takes a label such as windows-1252, latin1, utf-16le or shift_jis")
+        })?;
+        Ok(Some(encoding).filter(|&encoding| encoding != UTF_8))
+    }
 }

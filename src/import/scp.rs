@@ -1,16 +1,25 @@
 //! OR-Library set-cover files. Both of its layouts start with the numbers of requirements and tests.
 
+use super::Format;
 use super::integers::{Integer, backed_count, numbered_tests};
+use super::reader::Reader;
 use crate::bits::{Id, RequirementId, TestId, ids};
 use crate::error::{Error, Result};
 use crate::matrix::{Matrix, MatrixBuilder};
 
-pub fn is_recognised(head: &str) -> bool {
+pub const READER: Reader = Reader {
+    format: Format::Scp,
+    criteria: &[],
+    recognises: |source| is_recognised(&source.head),
+    read: |source, _| read(&source.into_text()?),
+};
+
+fn is_recognised(head: &str) -> bool {
     head.bytes().all(|byte| byte.is_ascii_digit() || b" \r\n".contains(&byte))
         && head.split_whitespace().nth(1).is_some()
 }
 
-pub fn read(text: &str) -> Result<Matrix> {
+fn read(text: &str) -> Result<Matrix> {
     // Nothing marks the layout, but the counts of the wrong one do not come out at the file's end.
     read_with(text, by_requirement, "an OR-Library set-cover file")
         .or_else(|error| read_with(text, by_test, "an OR-Library railway file").map_err(|_| error))

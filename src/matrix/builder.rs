@@ -1,6 +1,6 @@
 //! Collects names, costs and hits in any order, and makes a [`Matrix`] of them.
 
-use super::{Cost, Costs, Matrix, NameIndex};
+use super::{Cost, Costs, Details, Matrix, NameIndex};
 use crate::bits::{Id, Per, RequirementId, Sets, TestId, ids};
 use crate::error::{Error, Result};
 use crate::message::{Warning, quoted};
@@ -21,6 +21,8 @@ pub struct MatrixBuilder {
     /// Both vectors end at the last test that has an entry.
     costs: Per<TestId, Option<Cost>>,
     hits: Per<TestId, Vec<RequirementId>>,
+    pub(crate) details: Details,
+    is_truncated: bool,
     warnings: Vec<Warning>,
 }
 
@@ -73,6 +75,9 @@ impl MatrixBuilder {
             tests: self.tests,
             requirements: self.requirements.into_names(),
             rows,
+            details: self.details,
+            is_truncated: self.is_truncated,
+            has_only_own_ids: false,
             warnings: self.warnings,
             understood_as: String::new(),
         })
@@ -90,6 +95,10 @@ impl MatrixBuilder {
         self.tests.len()
     }
 
+    pub(crate) fn requirement_count(&self) -> usize {
+        self.requirements.len()
+    }
+
     pub(crate) fn requirement_id(&mut self, name: &str) -> RequirementId {
         self.requirements.intern(name)
     }
@@ -100,15 +109,22 @@ impl MatrixBuilder {
     }
 
     pub(crate) fn hits_of(&mut self, test: TestId) -> &mut Vec<RequirementId> {
-        entry(&mut self.hits, test)
+        self.hits.grown_to(test)
     }
 
     pub(crate) fn cost_of(&mut self, test: TestId) -> &mut Option<Cost> {
-        entry(&mut self.costs, test)
+        self.costs.grown_to(test)
     }
 
     pub(crate) fn warn(&mut self, code: &'static str, message: impl Into<String>) {
         self.warnings.push(Warning::new(code, message));
+    }
+
+    /// Says that the tool stopped at the first killing test, and how to have it go on.
+    pub(crate) fn warn_of_truncation(&mut self, fix: &str) {
+        self.is_truncated = true;
+        let fault = "this report names only the first tests that killed each mutant, so a smaller suite may exist";
+        self.warn("truncated-report", format!("{fault}; for the full matrix, {fix}"));
     }
 
     fn scaled_costs(&self) -> Result<Option<Costs>> {
@@ -123,17 +139,6 @@ impl MatrixBuilder {
             })
         };
         let costs = ids(self.tests.len()).map(stated).collect::<Result<_>>()?;
-        Costs::new(&costs).map(Some).map_err(|test| {
-            let (name, cost) = (name(test), costs[test]);
-            Error::new(format!("the total cost overflows at the test {name}, which costs {cost}"))
-                .fix("the total may have 18 digits, decimals included: round the costs, or state them in a larger unit")
-        })
+        Costs::new(&costs, &self.tests).map(Some)
     }
-}
-
-fn entry<T: Default>(values: &mut Per<TestId, T>, test: TestId) -> &mut T {
-    if values.len() <= test.index() {
-        values.resize_with(test.index() + 1, T::default);
-    }
-    &mut values[test]
 }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use num_integer::Integer;
 
+use super::Names;
 use crate::bits::{Per, TestId};
 use crate::error::{Error, Result};
 use crate::message::quoted;
@@ -39,9 +40,26 @@ impl Cost {
         Self { billionths: self.billionths.saturating_mul(count.into()) }
     }
 
+    pub(crate) fn midpoint(self, other: Self) -> Self {
+        Self { billionths: self.billionths.midpoint(other.billionths) }
+    }
+
+    /// The most that a measurement printed like these can be and still be printed as zero. They
+    /// are taken to have at least three decimals, as timers do.
+    pub(crate) fn half_of_last_place(costs: impl Iterator<Item = Self>) -> Self {
+        let place = costs.map(|cost| last_place(cost.billionths)).fold(BILLION / 1000, u128::min);
+        Self { billionths: place.div_ceil(2) }
+    }
+
     pub(crate) fn plus(self, other: Self) -> Self {
         Self { billionths: self.billionths.saturating_add(other.billionths) }
     }
+}
+
+/// The last decimal place in which `billionths` has a digit, at most the ones.
+fn last_place(billionths: u128) -> u128 {
+    let places = (0..=DECIMALS).map(|power| 10u128.pow(power));
+    places.filter(|&place| billionths.is_multiple_of(place)).max().unwrap_or(1)
 }
 
 impl From<u64> for Cost {
@@ -112,17 +130,18 @@ pub struct Costs {
 }
 
 impl Costs {
-    /// Fails with the test at which the total passes the limit.
-    pub fn new(costs: &Per<TestId, Cost>) -> std::result::Result<Self, TestId> {
+    /// Fails if the total passes the limit.
+    pub fn new(costs: &Per<TestId, Cost>, names: &Names<TestId>) -> Result<Self> {
         let divisor = costs.iter().fold(0, |divisor, cost| cost.billionths.gcd(&divisor));
         let unit = if divisor == 0 { BILLION } else { divisor };
-        let places = (0..=DECIMALS).map(|power| 10u128.pow(power));
-        let last_place = places.filter(|&place| unit.is_multiple_of(place)).max().unwrap_or(1);
+        let last_place = last_place(unit);
         let mut total = Cost::default();
         for (test, &cost) in costs.entries() {
             total = total.plus(cost);
             if total.billionths > MOST_TOTAL * last_place {
-                return Err(test);
+                let name = quoted(names.get(test));
+                return Err(Error::new(format!("the total cost overflows at the test {name}, which costs {cost}"))
+                    .fix("the total may have 18 digits, decimals included: round the costs, or state them in a larger unit"));
             }
         }
         let units = costs.iter().map(|cost| (cost.billionths / unit) as u64).collect();
@@ -137,10 +156,11 @@ impl Costs {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bits::Id;
 
-    fn costs(texts: &[&str]) -> std::result::Result<Costs, TestId> {
-        Costs::new(&texts.iter().map(|text| text.parse().unwrap()).collect())
+    fn costs(texts: &[&str]) -> Result<Costs> {
+        let mut names = Names::default();
+        (0..texts.len()).for_each(|test| _ = names.push(&format!("t{test}")));
+        Costs::new(&texts.iter().map(|text| text.parse().unwrap()).collect(), &names)
     }
 
     #[test]
@@ -183,7 +203,7 @@ mod tests {
     #[test]
     fn the_total_is_limited_in_the_finest_decimal_place() {
         assert!(costs(&["9e18", "1"]).is_ok());
-        assert_eq!(costs(&["9e18", "9e18"]).unwrap_err(), TestId::new(1));
-        assert_eq!(costs(&["1e12", "1e-9"]).unwrap_err(), TestId::new(0));
+        assert!(costs(&["9e18", "9e18"]).unwrap_err().to_string().contains("t1"));
+        assert!(costs(&["1e12", "1e-9"]).unwrap_err().to_string().contains("t0"));
     }
 }

@@ -2,12 +2,14 @@
 
 mod builder;
 mod cost;
+mod details;
 mod names;
 pub(crate) mod policy;
 
 pub use builder::MatrixBuilder;
 pub use cost::Cost;
 pub(crate) use cost::Costs;
+pub(crate) use details::{Details, Place, Selector, Status};
 pub(crate) use names::{NameIndex, Names};
 pub(crate) use policy::Policy;
 
@@ -25,6 +27,11 @@ pub struct Matrix {
     pub(crate) rows: Sets<TestId, RequirementId>,
     /// `None` when the input states no costs.
     pub(crate) costs: Option<Costs>,
+    pub(crate) details: Details,
+    /// Whether the report stopped at the first killing test, and so lacks hits.
+    pub(crate) is_truncated: bool,
+    /// Whether the labels are a report's running numbers, which mean nothing in another report.
+    pub(crate) has_only_own_ids: bool,
     pub(crate) warnings: Vec<Warning>,
     /// How the input was understood, for the summary.
     pub(crate) understood_as: String,

@@ -7,4 +7,5 @@ mod output;
 mod reduce;
 mod run;
 mod tables;
+mod tools;
 mod verify;

@@ -59,9 +59,7 @@ pub fn text(field: &[u8]) -> Result<&str> {
     if field.contains(&0) {
         return Err(not_text(field));
     }
-    str::from_utf8(field).map(str::trim).map_err(|_| {
-        Error::new(format!("{} is not UTF-8 text", quoted(field))).fix("save the file as UTF-8")
-    })
+    crate::import::text::utf8(field).map(str::trim)
 }
 
 pub fn name(field: &[u8]) -> Result<&str> {

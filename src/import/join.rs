@@ -1,0 +1,225 @@
+//! Joins several inputs by test name.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::{Format, ReadOptions};
+use crate::bits::{Per, RequirementId, Sets, TestId, ids};
+use crate::error::{Error, Result};
+use crate::matrix::{Matrix, MatrixBuilder, Place};
+use crate::message::{Warning, quoted};
+
+pub struct Input {
+    pub name: String,
+    pub format: Format,
+    pub matrix: Matrix,
+}
+
+/// Each input's requirements by their ids in the joined matrix.
+type Renumbering = Per<RequirementId, RequirementId>;
+
+pub fn join(mut inputs: Vec<Input>, options: &ReadOptions) -> Result<Matrix> {
+    if inputs.len() <= 1 {
+        return inputs.pop().map(|only| only.matrix).ok_or_else(|| Error::new("no input"));
+    }
+    let mut builder = MatrixBuilder::new();
+    let renumberings = match options.shards {
+        true => united_requirements(&inputs, &mut builder)?,
+        false => added_requirements(&inputs, &mut builder),
+    };
+    // For each joined test, its rows: the input and the id there.
+    let mut rows_of: Per<TestId, Vec<(usize, TestId)>> = Per::default();
+    for (index, (input, renumbering)) in inputs.iter().zip(&renumberings).enumerate() {
+        let matrix = &input.matrix;
+        for own in ids(matrix.tests.len()) {
+            let test = builder.test_id(matrix.tests.get(own));
+            rows_of.grown_to(test).push((index, own));
+            copy_test(matrix, own, &mut builder, test);
+        }
+        for (own, &joined) in renumbering.entries() {
+            matrix
+                .details
+                .place(own)
+                .into_iter()
+                .for_each(|place| builder.details.set_place(joined, place));
+            let status = matrix.details.status(own).max(builder.details.status(joined));
+            status.into_iter().for_each(|status| builder.details.set_status(joined, status));
+        }
+    }
+    let mut warnings = own_warnings(&inputs);
+    warnings.extend(strangers(&inputs, &rows_of, options.shards));
+    if options.costs.is_none() && options.cost.is_none() {
+        warnings.extend(join_costs(&inputs, &rows_of, &mut builder));
+    }
+    let mut rows = Sets::new(builder.requirement_count());
+    for own_rows in rows_of.iter() {
+        let mut hits = Vec::new();
+        for &(index, own) in own_rows {
+            inputs[index]
+                .matrix
+                .rows
+                .get(own)
+                .iter()
+                .for_each(|at| hits.push(renumberings[index][at]));
+        }
+        rows.push_unsorted(&mut hits);
+    }
+    let is_truncated = inputs.iter().any(|input| input.matrix.is_truncated);
+    let matrix = builder.build_with_rows(rows)?.described(description(&inputs, options.shards));
+    Ok(Matrix { warnings, is_truncated, ..matrix })
+}
+
+/// Equal labels in different inputs are different requirements, so each is told by its input's
+/// number. File names would tie a stored result to the folder that it was made in.
+fn added_requirements(inputs: &[Input], builder: &mut MatrixBuilder) -> Vec<Renumbering> {
+    let add = |(number, input): (usize, &Input)| {
+        input
+            .matrix
+            .requirements()
+            .map(|label| builder.new_requirement(&format!("[{number}] {label}")))
+            .collect()
+    };
+    (1..).zip(inputs).map(add).collect()
+}
+
+fn united_requirements(inputs: &[Input], builder: &mut MatrixBuilder) -> Result<Vec<Renumbering>> {
+    // For each label and place: the first input that has it, and its requirements there.
+    let mut known: FxHashMap<(&str, Option<Place<'_>>), (usize, Vec<RequirementId>)> =
+        FxHashMap::default();
+    let mut renumberings: Vec<Renumbering> = Vec::new();
+    for (index, Input { name, format, matrix }) in inputs.iter().enumerate() {
+        let refusal = |why: String| {
+            Error::new(why)
+                .in_file(name)
+                .fix("without --shards the requirements add up, which loses nothing")
+        };
+        if matrix.has_only_own_ids || matches!(format, Format::Scp | Format::Hgr) {
+            return Err(refusal(
+                "its requirements have only numbers of its own, which cannot be matched".into(),
+            ));
+        }
+        // Only where two inputs list the same requirements does the position tell equal labels apart.
+        let same_list = inputs[..index]
+            .iter()
+            .position(|other| other.matrix.requirements().eq(matrix.requirements()));
+        if let Some(other) = same_list {
+            renumberings.push(renumberings[other].clone());
+            continue;
+        }
+        let mut renumbering = Renumbering::default();
+        let mut matched = rustc_hash::FxHashSet::default();
+        for own in ids(matrix.requirements.len()) {
+            let label = matrix.requirements.get(own);
+            let (first, equals) = match known.entry((label, matrix.details.place(own))) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => entry.insert((index, Vec::new())),
+            };
+            if *first == index {
+                equals.push(builder.new_requirement(label));
+            } else if equals.len() > 1 || !matched.insert(equals[0]) {
+                return Err(refusal(format!(
+                    "several requirements are labelled {}, so the shards cannot be matched",
+                    quoted(label)
+                )));
+            }
+            renumbering.extend(equals.last());
+        }
+        renumberings.push(renumbering);
+    }
+    Ok(renumberings)
+}
+
+fn copy_test(from: &Matrix, own: TestId, builder: &mut MatrixBuilder, test: TestId) {
+    if let Some(own) = from.details.test(own) {
+        let joined = builder.details.test_mut(test);
+        joined.selector = joined.selector.take().or_else(|| own.selector.clone());
+        joined.is_failing |= own.is_failing;
+        joined.seconds = joined.seconds.max(own.seconds);
+    }
+}
+
+/// A test runs once however many inputs have it, so its costs are not added: the largest counts.
+fn join_costs(
+    inputs: &[Input],
+    rows_of: &Per<TestId, Vec<(usize, TestId)>>,
+    builder: &mut MatrixBuilder,
+) -> Vec<Warning> {
+    let mut differing = Vec::new();
+    let mut costs = Per::default();
+    for (test, rows) in rows_of.entries() {
+        let stated = || {
+            rows.iter()
+                .filter_map(|&(index, own)| Some(inputs[index].matrix.costs.as_ref()?.of(own)))
+        };
+        if stated().min() != stated().max() {
+            differing.push(builder.test_name(test));
+        }
+        costs.push(stated().max());
+    }
+    let mut warnings = Vec::new();
+    if !differing.is_empty() {
+        let (count, names) =
+            (crate::message::counted(differing.len(), "test"), crate::message::examples(differing));
+        warnings.push(Warning::new(
+            "differing-costs",
+            format!("the inputs differ on the cost of {count}, and the largest counts: {names}"),
+        ));
+    }
+    if let Some((costs, warning)) =
+        super::costs::with_median(&costs, |test| builder.test_name(test))
+    {
+        warnings.extend(warning);
+        costs.entries().for_each(|(test, &cost)| *builder.cost_of(test) = Some(cost));
+    }
+    warnings
+}
+
+fn own_warnings(inputs: &[Input]) -> Vec<Warning> {
+    let named = |input: &Input, warning: &Warning| {
+        Warning::new(warning.code, format!("{}: {}", input.name, warning.message))
+    };
+    inputs
+        .iter()
+        .flat_map(|input| input.matrix.warnings.iter().map(move |warning| named(input, warning)))
+        .collect()
+}
+
+/// Shards may well share no test. Different measures of one suite should.
+fn strangers(
+    inputs: &[Input],
+    rows_of: &Per<TestId, Vec<(usize, TestId)>>,
+    are_shards: bool,
+) -> Vec<Warning> {
+    let mut is_alone = vec![!are_shards; inputs.len()];
+    rows_of
+        .iter()
+        .filter(|rows| rows.len() > 1)
+        .flatten()
+        .for_each(|&(index, _)| is_alone[index] = false);
+    let warning = |(input, _): (&Input, bool)| {
+        let example = quoted(input.matrix.tests().next()?);
+        Some(Warning::new(
+            "no-shared-tests",
+            format!(
+                "{} shares no test with another input, so names like {example} may be spelled differently; if the inputs are parts of one run, use --shards",
+                input.name,
+            ),
+        ))
+    };
+    inputs.iter().zip(is_alone).filter(|(_, is_alone)| *is_alone).filter_map(warning).collect()
+}
+
+fn description(inputs: &[Input], are_shards: bool) -> String {
+    if are_shards {
+        let mut kinds: Vec<&str> =
+            inputs.iter().map(|input| input.matrix.understood_as.as_str()).collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        return format!("{} shards of one run: {}", inputs.len(), kinds.join("; "));
+    }
+    let each = (1..).zip(inputs).map(|(number, input)| {
+        format!("[{number}] {}, {}", input.name, input.matrix.understood_as)
+    });
+    format!("{} inputs joined by test name: {}", inputs.len(), each.collect::<Vec<_>>().join("; "))
+}

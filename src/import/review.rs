@@ -1,0 +1,42 @@
+//! The warnings that follow from a report's details, whichever tool wrote it.
+
+use crate::bits::{Mask, RequirementId, TestId, ids};
+use crate::matrix::{Matrix, Status};
+use crate::message::{Warning, counted, examples};
+
+pub fn review(matrix: &mut Matrix) {
+    let warnings = [failing_tests(matrix), unnamed_killers(matrix)];
+    matrix.warnings.extend(warnings.into_iter().flatten());
+}
+
+fn failing_tests(matrix: &Matrix) -> Option<Warning> {
+    let is_failing = |&test: &TestId| matrix.details.test(test).is_some_and(|test| test.is_failing);
+    let failing: Vec<&str> =
+        ids(matrix.tests.len()).filter(is_failing).map(|test| matrix.tests.get(test)).collect();
+    (!failing.is_empty()).then(|| {
+        let (count, names) = (counted(failing.len(), "test"), examples(&failing));
+        Warning::new(
+            "failing-tests",
+            format!("{count} failed in the measured run, and may still be kept: {names}"),
+        )
+    })
+}
+
+fn unnamed_killers(matrix: &Matrix) -> Option<Warning> {
+    let is_detected =
+        |&at: &RequirementId| matrix.details.status(at).is_some_and(Status::is_detected);
+    let mut detected: Vec<RequirementId> =
+        ids(matrix.requirements.len()).filter(is_detected).collect();
+    let all = detected.len();
+    if all > 0 {
+        let hits = ids(matrix.tests.len()).flat_map(|test| matrix.rows.get(test).iter());
+        let killed = Mask::of(matrix.requirements.len(), hits);
+        detected.retain(|&at| !killed.contains(at));
+    }
+    (!detected.is_empty()).then(|| {
+        let names = examples(detected.iter().map(|&at| matrix.requirements.get(at)));
+        let (count, all) = (crate::message::grouped(detected.len()), counted(all, "detected mutant"));
+        let message = format!("the report names no killer for {count} of {all} (time-outs and crashes, as a rule), so the suite may miss them: {names}");
+        Warning::new("unnamed-killers", message)
+    })
+}

@@ -1,0 +1,9 @@
+//! The reports of mutation and coverage tools.
+
+mod cargo_mutants;
+mod coverage_py;
+mod gzoltar;
+mod lcov;
+mod major;
+mod pit;
+mod stryker;
