@@ -1,5 +1,6 @@
 //! The command line: arguments, progress and exit codes, and no logic.
 
+mod convert;
 mod input;
 mod output;
 mod progress;
@@ -33,6 +34,7 @@ struct Arguments {
 enum Command {
     Reduce(reduce::Arguments),
     Verify(verify::Arguments),
+    Convert(convert::Arguments),
 }
 
 /// Runs the `suitecut` program on this process's arguments.
@@ -52,5 +54,6 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     match arguments.command {
         Command::Reduce(arguments) => reduce::run(arguments),
         Command::Verify(arguments) => verify::run(arguments),
+        Command::Convert(arguments) => convert::run(arguments),
     }
 }

@@ -1,6 +1,12 @@
-//! An outcome as text: one file for each output format.
+//! An outcome or a matrix as text: one file for each output format.
 
+mod cell;
+pub mod hgr;
+pub mod instance;
 pub mod json;
 pub mod list;
+pub mod lp;
 pub mod matrix;
+pub mod pairs;
+pub mod scp;
 pub mod summary;

@@ -7,7 +7,7 @@ use crate::message::{counted, examples, grouped};
 use crate::reduce::{Algorithm, Options, Outcome};
 
 pub fn summary(matrix: &Matrix, outcome: &Outcome, options: &Options, time: Duration) -> String {
-    let mut lines = vec![kept(outcome)];
+    let mut lines = vec![kept(matrix, outcome)];
     if outcome.requirements() > 0 {
         lines.push(covered(matrix, outcome));
     }
@@ -18,7 +18,7 @@ pub fn summary(matrix: &Matrix, outcome: &Outcome, options: &Options, time: Dura
     lines.join("\n")
 }
 
-fn kept(outcome: &Outcome) -> String {
+fn kept(matrix: &Matrix, outcome: &Outcome) -> String {
     let (size, tests) = (grouped(outcome.selected().len()), counted(outcome.tests(), "test"));
     let mut line = format!("Kept {size} of {tests} ({})", saving(outcome.reduction_rate()));
     if let Some(full) = outcome.full_cost {
@@ -26,7 +26,11 @@ fn kept(outcome: &Outcome) -> String {
         line +=
             &format!(" at a cost of {} of {} ({saved})", grouped(outcome.cost()), grouped(full));
     }
-    line + if outcome.is_optimal() { ", the proven minimum." } else { "." }
+    line + match (outcome.is_optimal(), matrix.is_truncated) {
+        (true, false) => ", the proven minimum.",
+        (true, true) => ", minimal for this report.",
+        (false, _) => ".",
+    }
 }
 
 fn covered(matrix: &Matrix, outcome: &Outcome) -> String {

@@ -1,7 +1,7 @@
 //! One input, unpacked and decoded, with its beginning in view for recognising it.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
@@ -25,7 +25,7 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
-        let stream = if path.is_dir() { Box::new(std::io::empty()) } else { open(path)? };
+        let stream = if path.is_dir() { Box::new(io::empty()) } else { open(path)? };
         Self::new(stream, Some(path), options).map_err(|error| error.in_file(path.display()))
     }
 
@@ -34,7 +34,7 @@ impl<'a> Source<'a> {
         let (magic, mut stream) = peek(stream, GZIP_MAGIC.len() as u64)?;
         let is_packed = magic == GZIP_MAGIC;
         if is_packed {
-            stream = Box::new(MultiGzDecoder::new(stream));
+            stream = Box::new(Unpacked(MultiGzDecoder::new(stream)));
         }
         let (head, stream) =
             peek(Box::new(text::decoded(stream, options.encoding()?)), HEAD_BYTES)?;
@@ -76,4 +76,16 @@ fn peek<'a>(mut stream: Stream<'a>, length: u64) -> Result<(Vec<u8>, Stream<'a>)
     let mut start = Vec::new();
     stream.by_ref().take(length).read_to_end(&mut start)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
+}
+
+/// Says in its errors that they are about the packing.
+struct Unpacked<'a>(MultiGzDecoder<Stream<'a>>);
+
+impl Read for Unpacked<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).map_err(|error| match error.kind() {
+            io::ErrorKind::Interrupted => error,
+            _ => io::Error::other(format!("the gzip data is damaged or cut short: {error}")),
+        })
+    }
 }

@@ -40,6 +40,22 @@ impl Cost {
         Self { billionths: self.billionths.saturating_mul(count.into()) }
     }
 
+    /// The last decimal place that has a digit, at most the ones.
+    pub(crate) fn last_place(self) -> Self {
+        let places = (0..=DECIMALS).map(|power| 10u128.pow(power));
+        Self {
+            billionths: places
+                .filter(|&place| self.billionths.is_multiple_of(place))
+                .max()
+                .unwrap_or(1),
+        }
+    }
+
+    /// Rounded down.
+    pub(crate) fn divided_by(self, unit: Self) -> u64 {
+        (self.billionths / unit.billionths) as u64
+    }
+
     pub(crate) fn midpoint(self, other: Self) -> Self {
         Self { billionths: self.billionths.midpoint(other.billionths) }
     }
@@ -47,19 +63,13 @@ impl Cost {
     /// The most that a measurement printed like these can be and still be printed as zero. They
     /// are taken to have at least three decimals, as timers do.
     pub(crate) fn half_of_last_place(costs: impl Iterator<Item = Self>) -> Self {
-        let place = costs.map(|cost| last_place(cost.billionths)).fold(BILLION / 1000, u128::min);
+        let place = costs.map(|cost| cost.last_place().billionths).fold(BILLION / 1000, u128::min);
         Self { billionths: place.div_ceil(2) }
     }
 
     pub(crate) fn plus(self, other: Self) -> Self {
         Self { billionths: self.billionths.saturating_add(other.billionths) }
     }
-}
-
-/// The last decimal place in which `billionths` has a digit, at most the ones.
-fn last_place(billionths: u128) -> u128 {
-    let places = (0..=DECIMALS).map(|power| 10u128.pow(power));
-    places.filter(|&place| billionths.is_multiple_of(place)).max().unwrap_or(1)
 }
 
 impl From<u64> for Cost {
@@ -133,8 +143,8 @@ impl Costs {
     /// Fails if the total passes the limit.
     pub fn new(costs: &Per<TestId, Cost>, names: &Names<TestId>) -> Result<Self> {
         let divisor = costs.iter().fold(0, |divisor, cost| cost.billionths.gcd(&divisor));
-        let unit = if divisor == 0 { BILLION } else { divisor };
-        let last_place = last_place(unit);
+        let unit = if divisor == 0 { Cost::ONE } else { Cost { billionths: divisor } };
+        let last_place = unit.last_place().billionths;
         let mut total = Cost::default();
         for (test, &cost) in costs.entries() {
             total = total.plus(cost);
@@ -144,8 +154,8 @@ impl Costs {
                     .fix("the total may have 18 digits, decimals included: round the costs, or state them in a larger unit"));
             }
         }
-        let units = costs.iter().map(|cost| (cost.billionths / unit) as u64).collect();
-        Ok(Self { unit: Cost { billionths: unit }, units })
+        let units = costs.iter().map(|cost| cost.divided_by(unit)).collect();
+        Ok(Self { unit, units })
     }
 
     pub fn of(&self, test: TestId) -> Cost {

@@ -1,7 +1,10 @@
 //! The program as its users meet it.
 
 mod bad_input;
+mod convert;
+mod costs;
 mod hard;
+mod joining;
 mod manual;
 mod output;
 mod reduce;

@@ -1,0 +1,101 @@
+//! `suitecut convert`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, ValueEnum};
+
+use super::input::Input;
+use super::output::{Destination, tell, warn};
+use crate::bits::ids;
+use crate::error::{Error, Result};
+use crate::export::instance::Instance;
+use crate::export::{self, scp};
+use crate::import::ReadOptions;
+use crate::matrix::{Cost, Matrix};
+use crate::message::{Warning, counted};
+
+/// Write any input as a plain table, or for another solver
+#[derive(Args)]
+#[command(after_help = "Example:\n  suitecut convert mutations.xml --to matrix -o kills.csv")]
+pub struct Arguments {
+    /// What to write
+    #[arg(long, value_name = "FORMAT")]
+    to: To,
+    /// Leave the costs out
+    #[arg(long)]
+    unit_cost: bool,
+    /// Write to this file, whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Show no summary and no progress; warnings remain
+    #[arg(short, long)]
+    quiet: bool,
+    #[command(flatten)]
+    input: Input,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum To {
+    /// CSV with a row for each test and a column for each requirement
+    Matrix,
+    /// CSV with a row for each hit
+    Pairs,
+    /// An OR-Library set-cover file
+    Scp,
+    /// A PACE hitting-set file
+    Hgr,
+    /// An integer program in the LP format
+    Lp,
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    let Arguments { to, unit_cost, output, quiet, input } = arguments;
+    let destination = Destination::open(output.as_deref(), &input.files())?;
+    let mut matrix = input.read(&input.options(ReadOptions::default()), quiet)?;
+    matrix.costs.take_if(|_| unit_cost);
+    let differ = |costs: &crate::matrix::Costs| costs.units.iter().any(|&units| units != 1);
+    if to == To::Hgr && matrix.costs.as_ref().is_some_and(differ) {
+        return Err(Error::new("the tests have costs, which the hgr format cannot hold")
+            .fix("leave them out with --unit-cost, or use --to scp or --to lp"));
+    }
+    let instance = (!matches!(to, To::Matrix | To::Pairs)).then(|| Instance::of(&matrix));
+    let is_read = destination.write(|out| match (to, &instance) {
+        (To::Scp, Some(instance)) => scp::write(out, instance),
+        (To::Hgr, Some(instance)) => export::hgr::write(out, instance),
+        (_, Some(instance)) => export::lp::write(out, instance),
+        (To::Pairs, None) => export::pairs::write(out, &matrix),
+        (_, None) => {
+            export::matrix::write(out, &matrix, &ids(matrix.tests.len()).collect::<Vec<_>>())
+        }
+    })?;
+    warn(matrix.warnings());
+    if to == To::Scp && scp::unit(&matrix) != Cost::ONE {
+        let message = format!(
+            "the scp format has whole costs, so they are in units of {}",
+            scp::unit(&matrix)
+        );
+        warn(&[Warning::new("scaled-costs", message)]);
+    }
+    if is_read && !quiet {
+        tell(summary(&matrix, instance.as_ref()));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn summary(matrix: &Matrix, instance: Option<&Instance<'_>>) -> String {
+    let all = matrix.requirements.len();
+    let written = instance.map_or(all, |instance| instance.coverable().count());
+    let mut line = format!(
+        "Wrote {} and {}",
+        counted(matrix.tests.len(), "test"),
+        counted(written, "requirement")
+    );
+    if written < all {
+        line += &format!(
+            ", leaving out {} that no test covers",
+            crate::message::grouped(all - written)
+        );
+    }
+    format!("{line}.\nRead as {}.", matrix.understood_as)
+}
