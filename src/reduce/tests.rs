@@ -180,3 +180,17 @@ fn the_baselines_pick_as_published() {
         }
     }
 }
+
+#[test]
+fn a_real_matrix_reaches_its_known_optimum_under_larger_demands() {
+    let matrix = crate::read("data/sqlparse.csv", &crate::ReadOptions::default()).unwrap();
+    for (cover, optimum) in [(2, 130), (3, 166)] {
+        let policy = Policy { cover, ..Policy::plain(&matrix, true) };
+        for algorithm in [Algorithm::Auto, Algorithm::Exact, Algorithm::Local] {
+            let options = Options { algorithm, effort: Some(50), ..Options::default() };
+            let outcome = reduce_under(&matrix, &policy, &options, &Watch::NONE).unwrap();
+            assert_eq!(outcome.selected().len(), optimum, "{algorithm}");
+            assert!(outcome.is_optimal() || algorithm == Algorithm::Local);
+        }
+    }
+}
