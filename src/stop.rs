@@ -1,14 +1,24 @@
 //! How long-running work learns that it has to pause or end.
 
-/// Asked every millisecond or so. Once it has said yes, it must keep saying so.
+use std::time::Duration;
+
+/// Tells for how long the work should have been over, if at all. It is asked every millisecond or
+/// so, and once it has given a time it must keep giving one.
 #[derive(Clone, Copy)]
-pub struct Stop<'a>(pub &'a (dyn Fn() -> bool + Sync));
+pub struct Stop<'a>(pub &'a (dyn Fn() -> Option<Duration> + Sync));
 
 impl Stop<'_> {
-    pub const NEVER: Stop<'static> = Stop(&|| false);
+    pub const NEVER: Stop<'static> = Stop(&|| None);
+    const GRACE: Duration = Duration::from_millis(30);
 
+    /// Nothing more is to be improved.
     pub fn is_due(self) -> bool {
-        self.0()
+        self.0().is_some()
+    }
+
+    /// There is no time even to finish a first suite and a first bound properly.
+    pub fn is_overdue(self) -> bool {
+        self.0().is_some_and(|late| late > Self::GRACE)
     }
 }
 

@@ -1,7 +1,8 @@
 //! The line that shows a search's best cost and bound, and Ctrl-C during a search.
 
 use std::io::{self, IsTerminal};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -10,20 +11,20 @@ use super::input::QUIET_START;
 use crate::matrix::Cost;
 use crate::message::grouped;
 
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static INTERRUPTED_AT: OnceLock<Instant> = OnceLock::new();
 
 /// From now on the first Ctrl-C asks the search to end, and a second ends the program.
 pub fn catch_interrupts() {
     // Without the handler Ctrl-C still ends the program, only with no result.
     let _ = ctrlc::set_handler(|| {
-        if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
+        if INTERRUPTED_AT.set(Instant::now()).is_err() {
             std::process::exit(INTERRUPTED.into());
         }
     });
 }
 
-pub fn is_interrupted() -> bool {
-    IS_INTERRUPTED.load(Ordering::Relaxed)
+pub fn since_interrupt() -> Option<Duration> {
+    INTERRUPTED_AT.get().map(Instant::elapsed)
 }
 
 /// Cleared when it is dropped.

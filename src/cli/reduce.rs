@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 use super::INTERRUPTED;
 use super::input::Input;
 use super::output::{Destination, tell, warn};
-use super::progress::{SearchLine, catch_interrupts, is_interrupted};
+use super::progress::{SearchLine, catch_interrupts, since_interrupt};
 use crate::error::Result;
 use crate::export::json::StoredOptions;
 use crate::export::{self, list, summary};
@@ -152,7 +152,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         }
         tell(summary::summary(&matrix, &outcome, &options.reduce, start.elapsed()));
     }
-    Ok(if is_interrupted() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
+    Ok(if since_interrupt().is_some() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
 }
 
 fn watched(matrix: &Matrix, options: &Options, quiet: bool) -> Result<Outcome> {
@@ -160,9 +160,9 @@ fn watched(matrix: &Matrix, options: &Options, quiet: bool) -> Result<Outcome> {
     let (policy, line) = (Policy::plain(matrix, options.unit_cost), SearchLine::new(quiet));
     let unit = policy.unit(matrix);
     let on_progress = |cost, bound| line.show(unit.times(cost), unit.times(bound));
-    let watch = Watch { stop: Stop(&is_interrupted), on_progress: &on_progress };
+    let watch = Watch { stop: Stop(&since_interrupt), on_progress: &on_progress };
     let mut outcome = reduce_under(matrix, &policy, options, &watch)?;
-    if is_interrupted() {
+    if since_interrupt().is_some() {
         outcome
             .warnings
             .push(Warning::new("interrupted", "interrupted: this is the best suite so far"));

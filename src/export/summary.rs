@@ -51,7 +51,7 @@ fn gap(outcome: &Outcome, options: &Options) -> String {
     let bound = grouped(outcome.lower_bound());
     let claim = match outcome.full_cost {
         Some(_) => format!("no suite costs less than {bound}"),
-        None => format!("no suite has fewer than {bound} tests"),
+        None => format!("the smallest suite has at least {bound}"),
     };
     let advice = match options.algorithm {
         Algorithm::Auto | Algorithm::Exact | Algorithm::Local => {

@@ -97,6 +97,27 @@ impl<'m> Problem<'m> {
         &self.kept
     }
 
+    /// The kept tests, and then each open test that is still of use. It is the quickest way to a
+    /// cover, and adds nothing to a problem that is solved.
+    pub fn completed(&self) -> Solution {
+        let mut suite = self.kept.clone();
+        let (mut unmet, mut demand) = (self.open_requirements.clone(), self.demand.clone());
+        let mut hit = Vec::new();
+        for test in self.open_tests.iter().filter(|&test| self.gain[test] > 0) {
+            self.model.row(test).within(&unmet).for_each(|requirement| hit.push(requirement));
+            if !hit.is_empty() {
+                suite.add(test, self.model);
+            }
+            for requirement in hit.drain(..) {
+                demand[requirement] -= 1;
+                if demand[requirement] == 0 {
+                    unmet.remove(requirement);
+                }
+            }
+        }
+        suite
+    }
+
     pub fn trail(&self) -> &[Step] {
         &self.trail
     }

@@ -24,10 +24,10 @@ pub fn select(matrix: &Matrix, policy: &Policy, options: &Options, stop: Stop<'_
             let mut hgs = Hgs::new(&problem);
             pick_all(&mut problem, &mut hgs, stop);
         }
-        Algorithm::Ge => ge(&mut problem),
+        Algorithm::Ge => ge(&mut problem, stop),
         Algorithm::Gre => gre(&mut problem, stop),
-        Algorithm::Sequential => sequential(&mut problem),
-        _ => Greedy::finish(&mut problem),
+        Algorithm::Sequential => return in_matrix(&sequential(&problem).tests),
+        _ => Greedy::finish(&mut problem, stop),
     }
-    in_matrix(&problem.kept().tests)
+    in_matrix(&problem.completed().tests)
 }

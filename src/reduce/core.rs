@@ -16,6 +16,8 @@ pub struct Core {
     /// The forced tests, then those that the rules kept.
     pub kept: Solution,
     forced: usize,
+    /// `kept` made a cover in haste, if there was no time to cut the core into parts.
+    hasty: Option<Solution>,
     pub witnesses: Vec<Witness>,
     pub parts: Vec<Part>,
     pub scale: Scale,
@@ -36,8 +38,11 @@ impl Core {
             simplifier.run_keeping_free_tests(&mut problem, stop);
             (problem, simplifier)
         });
+        let hasty = stop.is_overdue().then(|| problem.completed());
         Self {
-            parts: phases.time("split", || split(&problem)),
+            parts: phases
+                .time("split", || if hasty.is_some() { Vec::new() } else { split(&problem) }),
+            hasty,
             kept: problem.kept().clone(),
             forced: policy.forced.count(),
             witnesses: simplifier.witnesses,
@@ -49,7 +54,7 @@ impl Core {
 
     /// The kept tests and the best suite of each part, by the matrix's ids.
     pub fn suite(&self, standings: &[Standing]) -> Vec<TestId> {
-        let mut suite = self.kept.clone();
+        let mut suite = self.hasty.as_ref().unwrap_or(&self.kept).clone();
         for (part, standing) in self.parts.iter().zip(standings) {
             for &test in &standing.best.tests {
                 suite.add(part.outer_test[test], &self.root.model);

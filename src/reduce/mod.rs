@@ -47,7 +47,8 @@ pub(crate) fn reduce_under(
 ) -> Result<Outcome> {
     options.check()?;
     let deadline = deadline(matrix, options);
-    let stop = Stop(&|| watch.stop.is_due() || deadline.is_some_and(|end| Instant::now() >= end));
+    let past_deadline = || Instant::now().checked_duration_since(deadline?);
+    let stop = Stop(&|| watch.stop.0().max(past_deadline()));
     let mut phases = Phases::default();
     let core = Core::of(matrix, policy, &mut phases, stop);
     let (suite, standings) = if options.is_published_baseline() {

@@ -72,7 +72,7 @@ impl Job<'_> {
         let mut simplifier = Simplifier::new(&problem, Rules::ALL);
         simplifier.settle(&problem);
         alternate(&mut problem, &mut simplifier, picker, stop);
-        problem.kept().clone().pruned(self.model, 0)
+        problem.completed().pruned(self.model, 0)
     }
 }
 
@@ -95,8 +95,8 @@ fn select(job: &Job<'_>, options: &Options, stop: Stop<'_>) -> Solution {
         }
         // A search needs a start soon more than it needs a good one.
         _ => {
-            Greedy::finish(&mut problem);
-            problem.kept().clone().pruned(job.model, 0)
+            Greedy::finish(&mut problem, stop);
+            problem.completed().pruned(job.model, 0)
         }
     }
 }

@@ -62,7 +62,10 @@ fn wherever_it_is_interrupted_suite_and_bound_are_true() {
         for options in all_options() {
             for last_check in (0..12).chain((1..8).map(|step| 12 * step * step)) {
                 let checks = AtomicUsize::new(0);
-                let stop = Stop(&|| checks.fetch_add(1, Ordering::Relaxed) >= last_check);
+                let late = Duration::from_secs(seed / 6);
+                let stop = Stop(&|| {
+                    (checks.fetch_add(1, Ordering::Relaxed) >= last_check).then_some(late)
+                });
                 // It would fail if the independent check found a loss.
                 let outcome = reduce_under(
                     &case.matrix,

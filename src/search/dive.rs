@@ -52,13 +52,13 @@ impl<'m> Dives<'m> {
     }
 
     /// Keeps the test with the largest share, and others of which more than half is taken.
-    fn keep_surest(&mut self) {
+    fn keep_surest(&mut self, stop: Stop<'_>) {
         let shares = self.pricing.ascent.share.iter().zip(&self.pricing.working.tests);
         let jittered = |(share, &test)| (share + 0.1 * self.rng.random::<f64>(), test);
         let mut surest: Vec<_> = shares.filter(|&(&share, _)| share > 0.0).map(jittered).collect();
         surest.sort_by(|a, b| b.0.total_cmp(&a.0));
         let Some(((_, first), others)) = surest.split_first() else {
-            return Greedy::finish(&mut self.problem);
+            return Greedy::finish(&mut self.problem, stop);
         };
         let enough = (self.problem.requirements_left() as f64 * (1.0 - SHARE_PER_LEVEL)) as usize;
         self.problem.keep(*first);
@@ -110,7 +110,7 @@ impl Search for Dives<'_> {
                 }
                 self.restart(best);
             } else if self.climb(best.cost, stop) {
-                self.keep_surest();
+                self.keep_surest(stop);
             } else {
                 self.restart(best);
             }

@@ -20,12 +20,10 @@ pub struct Standing {
 }
 
 impl Standing {
-    /// A suite with the packing bound, which a person can check most easily.
+    /// A suite, with no bound yet.
     pub fn new(model: &Model, best: Solution, scale: Scale) -> Self {
         let weights = Per::filled(0, model.requirement_count());
-        let mut standing = Self { best, bound: 0, weights, weights_value: 0, scale };
-        standing.offer_weights(model, standing.weights.clone());
-        standing
+        Self { best, bound: 0, weights, weights_value: 0, scale }
     }
 
     pub fn is_proven(&self) -> bool {
@@ -47,6 +45,10 @@ impl Standing {
     /// It goes on past the point where rounding up proves this part, because the certificate adds
     /// up all parts before it rounds.
     pub fn raise_weights(&mut self, model: &Model, share: f64, stop: Stop<'_>) {
+        // The packing bound comes first, as the one that a person can check most easily.
+        if self.weights_value == 0 && !stop.is_overdue() {
+            self.offer_weights(model, self.weights.clone());
+        }
         let ticks = (BOUND_TICKS as f64 * share) as u64;
         let is_tight = self.weights_value >= self.scale.cost(self.best.cost);
         if is_tight || ticks < 8 * model.hits() || stop.is_due() {
@@ -61,12 +63,14 @@ impl Standing {
         pricing.climb(&relaxation, (target - 1e-4, target), Pace { steps, ..Pace::THOROUGH }, stop);
         let ascent = pricing.ascent;
         let whole = ascent.weights.iter().map(|units| self.scale.weight(units.round())).collect();
-        self.offer_weights(model, whole);
+        if !stop.is_due() {
+            self.offer_weights(model, whole);
+        }
         self.offer_weights(model, ascent.weights.iter().map(|&w| self.scale.weight(w)).collect());
     }
 
     /// Takes these weights, by the model's ids, if they prove more.
-    pub fn offer_weights(&mut self, model: &Model, mut weights: Per<RequirementId, u64>) {
+    fn offer_weights(&mut self, model: &Model, mut weights: Per<RequirementId, u64>) {
         packing(model, &mut weights, self.scale);
         let value = Proof::value_on(model, &weights, self.scale);
         if value > self.weights_value {

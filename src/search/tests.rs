@@ -81,7 +81,7 @@ fn dives_come_close_to_the_bound_among_many_weighted_tests() {
         case.policy.cover = cover;
         let model = case.model();
         let mut problem = crate::problem::Problem::new(&model);
-        crate::select::Greedy::finish(&mut problem);
+        crate::select::Greedy::finish(&mut problem, Stop::NEVER);
         let mut standing = Standing::new(&model, problem.kept().clone(), Scale::of(&model));
         standing.raise_weights(&model, 1.0, Stop::NEVER);
         Dives::new(&model, &standing, stream(0, 0)).run(

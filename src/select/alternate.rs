@@ -16,7 +16,7 @@ pub fn pick_all(problem: &mut Problem<'_>, picker: &mut impl Picker, stop: Stop<
     while !problem.is_solved() && !stop.is_due() {
         problem.keep(picker.pick(problem));
     }
-    Greedy::finish(problem);
+    Greedy::finish(problem, stop);
 }
 
 /// Wang, Yuan and Sun's method: simplify, pick one test, and simplify again.
@@ -31,5 +31,5 @@ pub fn alternate(
         problem.keep(picker.pick(problem));
         simplifier.run(problem, stop);
     }
-    Greedy::finish(problem);
+    Greedy::finish(problem, stop);
 }

@@ -5,8 +5,8 @@ use crate::problem::Problem;
 use crate::simplify::{Rules, Simplifier};
 use crate::stop::Stop;
 
-pub fn ge(problem: &mut Problem<'_>) {
+pub fn ge(problem: &mut Problem<'_>, stop: Stop<'_>) {
     // Keeping a test makes no other essential, so the rule's fixed point is one pass.
-    Simplifier::new(problem, Rules::ESSENTIAL).run(problem, Stop::NEVER);
-    Greedy::finish(problem);
+    Simplifier::new(problem, Rules::ESSENTIAL).run(problem, stop);
+    Greedy::finish(problem, stop);
 }

@@ -7,6 +7,7 @@ use super::Picker;
 use super::ratio::Ratio;
 use crate::bits::TestId;
 use crate::problem::Problem;
+use crate::stop::Stop;
 
 /// Gains only fall, so an entry may be stale until it reaches the top.
 pub struct Greedy(BinaryHeap<(Ratio, Reverse<TestId>)>);
@@ -17,11 +18,12 @@ impl Greedy {
         Self(useful.map(|test| entry(problem, test)).collect())
     }
 
-    /// Covers all that is still open.
-    pub fn finish(problem: &mut Problem<'_>) {
-        let mut greedy = Self::new(problem);
-        while !problem.is_solved() {
-            problem.keep(greedy.pick(problem));
+    /// Covers all that is still open, unless it is overdue first.
+    pub fn finish(problem: &mut Problem<'_>, stop: Stop<'_>) {
+        let mut greedy = None;
+        while !problem.is_solved() && !stop.is_overdue() {
+            let test = greedy.get_or_insert_with(|| Self::new(problem)).pick(problem);
+            problem.keep(test);
         }
     }
 }

@@ -1,11 +1,7 @@
 //! The classic filter: in input order, keep each test that covers something new.
 
-use crate::problem::Problem;
+use crate::problem::{Problem, Solution};
 
-pub fn sequential(problem: &mut Problem<'_>) {
-    for test in problem.model.tests() {
-        if problem.open_tests().contains(test) && problem.gain(test) > 0 {
-            problem.keep(test);
-        }
-    }
+pub fn sequential(problem: &Problem<'_>) -> Solution {
+    problem.completed()
 }
