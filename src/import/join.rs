@@ -94,7 +94,7 @@ fn united_requirements(inputs: &[Input], builder: &mut MatrixBuilder) -> Result<
                 .in_file(name)
                 .fix("without --shards the requirements add up, which loses nothing")
         };
-        if matrix.has_only_own_ids || matches!(format, Format::Scp | Format::Hgr) {
+        if matrix.has_only_own_ids || matches!(format, Format::Scp | Format::Rail | Format::Hgr) {
             return Err(refusal(
                 "its requirements have only numbers of its own, which cannot be matched".into(),
             ));

@@ -22,6 +22,8 @@ pub enum Format {
     Lists,
     /// An OR-Library set-cover file
     Scp,
+    /// An OR-Library set-cover file in the railway layout, a test on each line
+    Rail,
     /// A PACE hitting-set file
     Hgr,
     /// The database or the JSON report of coverage.py

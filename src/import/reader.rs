@@ -16,7 +16,7 @@ pub struct Reader {
 }
 
 /// The most distinctive first. What none of them recognises is a table.
-const READERS: [&Reader; 10] = [
+const READERS: [&Reader; 11] = [
     &tools::coverage_py::READER,
     &tools::cargo_mutants::READER,
     &tools::stryker::READER,
@@ -26,6 +26,7 @@ const READERS: [&Reader; 10] = [
     &tools::gzoltar::READER,
     &hgr::READER,
     &scp::READER,
+    &scp::RAILWAY_READER,
     &lists::READER,
 ];
 

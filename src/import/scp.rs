@@ -11,18 +11,46 @@ pub const READER: Reader = Reader {
     format: Format::Scp,
     criteria: &[],
     recognises: |source| is_recognised(&source.head),
-    read: |source, _| read(&source.into_text()?),
+    read: |source, options| read(&source.into_text()?, options.from.is_some()),
+};
+
+pub const RAILWAY_READER: Reader = Reader {
+    format: Format::Rail,
+    recognises: |_| false,
+    read: |source, _| read_railway(&source.into_text()?),
+    ..READER
 };
 
 fn is_recognised(head: &str) -> bool {
-    head.bytes().all(|byte| byte.is_ascii_digit() || b" \r\n".contains(&byte))
-        && head.split_whitespace().nth(1).is_some()
+    head.bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace())
+        && head.trim_start().lines().next().is_some_and(|line| line.split_whitespace().count() == 2)
 }
 
-fn read(text: &str) -> Result<Matrix> {
-    // Nothing marks the layout, but the counts of the wrong one do not come out at the file's end.
-    read_with(text, by_requirement, "an OR-Library set-cover file")
-        .or_else(|error| read_with(text, by_test, "an OR-Library railway file").map_err(|_| error))
+fn read(text: &str, is_format_stated: bool) -> Result<Matrix> {
+    let usual = read_with(text, by_requirement, "an OR-Library set-cover file");
+    if !has_railway_lines(text) {
+        return usual;
+    }
+    match (usual, read_railway(text)) {
+        (Ok(_), Ok(_)) if !is_format_stated => Err(Error::new(
+            "these numbers fit both of the OR-Library's layouts",
+        )
+        .fix("use --from scp if all costs come first, or --from rail if each line is a test")),
+        (Ok(usual), _) => Ok(usual),
+        (Err(_), railway) => railway,
+    }
+}
+
+fn read_railway(text: &str) -> Result<Matrix> {
+    read_with(text, by_test, "an OR-Library railway file")
+}
+
+/// Whether each line below the header is a cost, a length, and that many numbers.
+fn has_railway_lines(text: &str) -> bool {
+    text.lines().filter(|line| !line.trim().is_empty()).skip(1).all(|line| {
+        let mut words = line.split_ascii_whitespace();
+        words.nth(1).and_then(|length| length.parse().ok()) == Some(words.count())
+    })
 }
 
 type Layout = fn(&mut Numbers<'_>, &mut MatrixBuilder, usize) -> Result<()>;

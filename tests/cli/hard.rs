@@ -72,8 +72,16 @@ fn both_or_library_layouts_name_tests_by_number() {
     for text in [by_requirement, by_test] {
         let result = result(text, &[]);
         assert_eq!((&result["selected"], &result["cost"]), (&json!(["2", "3"]), &json!(2)));
-        assert_eq!(reduce(text.replace(' ', "\t"), &["--from", "scp", "--unit-cost"]).out, "1\n");
+        assert_eq!(reduce(text.replace(' ', "\t"), &["--unit-cost"]).out, "1\n");
     }
+}
+
+#[test]
+fn numbers_that_fit_both_layouts_are_refused_until_one_is_named() {
+    let text = "2 2\n5 1 1\n2 1 2\n";
+    reduce(text, &[]).refuses(&["--from scp", "--from rail"]);
+    assert_eq!(reduce(text, &["--from", "scp"]).out, "2\n");
+    assert_eq!(reduce(text, &["--from", "rail"]).out, "1\n2\n");
 }
 
 #[test]
