@@ -23,6 +23,10 @@ impl Pace {
     pub const TIMIDEST: f64 = 1e-4;
     pub const THOROUGH: Self = Self { steps: 3000, boldness: 0.2, patience: 20, freshness: 0.1 };
     pub const WARM: Self = Self { steps: 40, boldness: 0.15, patience: 5, freshness: 0.15 };
+
+    pub fn within(self, ticks_per_step: u64, ticks: u64) -> Self {
+        Self { steps: self.steps.min(1 + (ticks / ticks_per_step.max(1)) as usize), ..self }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

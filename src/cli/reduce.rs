@@ -68,7 +68,7 @@ struct Solver {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     #[arg(long, value_name = "N", help = format!(
-        "Search for at most N million steps [default: {}]", Options::DEFAULT_EFFORT
+        "Search for about N million steps [default: {}]", Options::DEFAULT_EFFORT
     ))]
     effort: Option<u64>,
     /// Search for this long, such as 30s or 2m, counted from the end of reading

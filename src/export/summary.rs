@@ -53,7 +53,9 @@ fn gap(outcome: &Outcome, options: &Options) -> String {
         Some(_) => format!("no suite costs less than {bound}"),
         None => format!("the smallest suite has at least {bound}"),
     };
+    let is_interrupted = outcome.warnings().iter().any(|warning| warning.code == "interrupted");
     let advice = match options.algorithm {
+        _ if is_interrupted => "The search was cut short.".to_owned(),
         Algorithm::Auto | Algorithm::Exact | Algorithm::Local => {
             let longer =
                 options.time_limit.map_or(60, |limit| limit.as_secs().saturating_mul(10).max(60));

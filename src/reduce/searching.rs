@@ -44,31 +44,32 @@ pub fn search(core: &Core, standings: &mut [Standing], options: &Options, watch:
         Some(_) => rayon::current_num_threads() as u64,
         None => (ticks_left / (LEAST_TICKS_PER_HIT * hits.max(1))).clamp(2, MOST_LANES) & !1,
     };
-    let mut teams: Vec<Option<Team<'_>>> = (&graphs, &*standings)
-        .into_par_iter()
-        .map(|(graph, standing)| {
-            let graph = graph.as_ref().filter(|_| !stop.is_due())?;
-            let own_lanes = (lanes * graph.model.hits() + hits / 2) / hits;
-            Some(Team::new(graph, standing, plan, own_lanes.max(1) as usize, options.seed))
-        })
-        .collect();
+    let team = |graph| Team::new(graph, plan, options.seed);
+    let mut teams: Vec<_> = graphs.iter().map(|graph| graph.as_ref().map(team)).collect();
 
     let mut round_ticks = FIRST_ROUND_TICKS;
     while ticks_left > 0 && !stop.is_due() && teams.iter().any(Option::is_some) {
         watch.report(core, standings);
         let ticks = ticks_left.min(round_ticks * lanes);
-        round(&mut teams, standings, ticks, stop);
+        round(&mut teams, standings, lanes, ticks, stop);
         ticks_left -= ticks;
         round_ticks = LONGEST_ROUND_TICKS.min(round_ticks + round_ticks / 4);
     }
 }
 
-/// Shares `ticks` by size, and dismisses the teams that prove their part.
-fn round(teams: &mut [Option<Team<'_>>], standings: &mut [Standing], ticks: u64, stop: Stop<'_>) {
+/// Shares `lanes` and `ticks` by size, and dismisses the teams that prove their part.
+fn round(
+    teams: &mut [Option<Team<'_>>],
+    standings: &mut [Standing],
+    lanes: u64,
+    ticks: u64,
+    stop: Stop<'_>,
+) {
     let hits: u64 = teams.iter().flatten().map(|team| team.model.hits()).sum();
-    (teams, standings).into_par_iter().for_each(|(team, standing)| {
+    (teams, standings).into_par_iter().filter(|_| !stop.is_due()).for_each(|(team, standing)| {
         team.take_if(|team| {
             let share = team.model.hits() as f64 / hits as f64;
+            team.grow_to((lanes as f64 * share).round().max(1.0) as usize, standing);
             team.round(standing, (ticks as f64 * share) as u64, stop);
             standing.is_proven()
         });

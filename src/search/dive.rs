@@ -4,7 +4,7 @@
 
 use rand::RngExt;
 
-use super::{Search, Standing};
+use super::{MOST_TICKS_PER_CLIMB, Search, Standing};
 use crate::bits::{Per, RequirementId, TestId};
 use crate::bound::{Pace, Pricing, Relaxation};
 use crate::problem::{Cover, Model, Problem, Solution};
@@ -46,7 +46,8 @@ impl<'m> Dives<'m> {
         self.other_ticks += 3 * self.relaxation.ticks();
         self.relaxation.gather(&self.weights, &mut self.pricing.ascent.weights);
         let room = room as f64;
-        let bound = self.pricing.climb(&self.relaxation, (room + 1e-3, room + 1.0), PACE, stop);
+        let pace = PACE.within(Pricing::ticks_per_step(&self.relaxation), MOST_TICKS_PER_CLIMB);
+        let bound = self.pricing.climb(&self.relaxation, (room + 1e-3, room + 1.0), pace, stop);
         self.relaxation.scatter(&self.pricing.ascent.weights, &mut self.weights);
         bound <= room
     }

@@ -13,6 +13,9 @@ pub use team::{Plan, Team};
 use crate::problem::Solution;
 use crate::stop::Stop;
 
+/// A search cannot pause within a climb, so on a large part climbs are cut short.
+const MOST_TICKS_PER_CLIMB: u64 = 50_000_000;
+
 /// A search that goes on where it last stopped.
 pub trait Search: Send {
     /// The work done so far.

@@ -57,10 +57,9 @@ impl Standing {
         let relaxation = Relaxation::of(&Problem::new(model));
         let mut pricing = Pricing::default();
         pricing.ascent.weights = relaxation.fair_shares();
-        let steps =
-            Pace::THOROUGH.steps.min((ticks / Pricing::ticks_per_step(&relaxation)) as usize);
+        let pace = Pace::THOROUGH.within(Pricing::ticks_per_step(&relaxation), ticks);
         let target = self.best.cost as f64;
-        pricing.climb(&relaxation, (target - 1e-4, target), Pace { steps, ..Pace::THOROUGH }, stop);
+        pricing.climb(&relaxation, (target - 1e-4, target), pace, stop);
         let ascent = pricing.ascent;
         let whole = ascent.weights.iter().map(|units| self.scale.weight(units.round())).collect();
         if !stop.is_due() {

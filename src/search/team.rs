@@ -74,19 +74,20 @@ impl Lane<'_> {
 
 pub struct Team<'g> {
     pub model: &'g Model,
+    graph: &'g Graph<'g>,
     plan: Plan,
+    seed: u64,
     lanes: Vec<Lane<'g>>,
 }
 
 impl<'g> Team<'g> {
-    pub fn new(
-        graph: &'g Graph<'g>,
-        standing: &Standing,
-        plan: Plan,
-        lanes: usize,
-        seed: u64,
-    ) -> Self {
-        let model = graph.model;
+    pub fn new(graph: &'g Graph<'g>, plan: Plan, seed: u64) -> Self {
+        Self { model: graph.model, graph, plan, seed, lanes: Vec::new() }
+    }
+
+    /// Adds lanes until there are this many. The first gets the whole tree.
+    pub fn grow_to(&mut self, lanes: usize, standing: &Standing) {
+        let Self { model, graph, plan, seed, .. } = *self;
         let lane = |index: usize| {
             let rng = |search: u64| stream(seed, 2 * index as u64 + search);
             Lane {
@@ -96,7 +97,7 @@ impl<'g> Team<'g> {
                 credit: [0.0; 3],
             }
         };
-        Self { model, plan, lanes: (0..lanes).into_par_iter().map(lane).collect() }
+        self.lanes.par_extend((self.lanes.len()..lanes).into_par_iter().map(lane));
     }
 
     /// The tree alone, which ends most real parts sooner than a team could be set up.

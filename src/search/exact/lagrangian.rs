@@ -1,6 +1,7 @@
 //! Branch and bound on the undo trail, with the Lagrangian bound and fixing by reduced cost.
 
 use super::Tree;
+use crate::search::MOST_TICKS_PER_CLIMB;
 use crate::search::{Search, Standing};
 
 use crate::bits::{Per, RequirementId, TestId};
@@ -40,8 +41,7 @@ impl<'m> LagrangianTree<'m> {
 
     pub fn new(model: &'m Model, standing: &Standing) -> Self {
         let problem = Problem::new(model);
-        let mut simplifier = Simplifier::new(&problem, Rules::ALL);
-        simplifier.tick_limit = u64::MAX;
+        let simplifier = Simplifier::new(&problem, Rules::ALL);
         Self {
             problem,
             simplifier,
@@ -58,7 +58,7 @@ impl<'m> LagrangianTree<'m> {
 
     /// Decides something more at this node. False if it holds nothing better than `best`.
     fn expand(&mut self, bound: u64, best: &mut Solution, stop: Stop<'_>) -> bool {
-        if bound >= best.cost || !self.simplifier.run(&mut self.problem, stop) {
+        if bound >= best.cost || !self.simplify(stop) {
             return false;
         }
         let kept = self.problem.kept();
@@ -80,7 +80,7 @@ impl<'m> LagrangianTree<'m> {
         let (tests_before, kept_before) =
             (self.relaxation.tests.len(), self.problem.kept().tests.len());
         let fixed = self.fix_by_reduced_cost(slack);
-        if !self.simplifier.run(&mut self.problem, stop) {
+        if !self.simplify(stop) {
             return false;
         }
         // After a large change it pays to bound again before branching.
@@ -90,12 +90,24 @@ impl<'m> LagrangianTree<'m> {
         true
     }
 
+    /// The subset rules get about as much work as the bound does. False if the node has no cover.
+    fn simplify(&mut self, stop: Stop<'_>) -> bool {
+        self.simplifier.rules = Rules::ALL;
+        self.simplifier.tick_limit = self.simplifier.ticks() + 20 * self.relaxation.ticks();
+        self.simplifier.run(&mut self.problem, stop)
+    }
+
     /// Tries to prove that what is open costs more than `room`.
     fn prove_bound(&mut self, room: u64, stop: Stop<'_>) {
         self.relaxation.load(&self.problem);
         self.relaxation.gather(&self.weights, &mut self.ascent.weights);
         let goal = (room as f64 + 1e-3, room as f64 + 1.0);
-        self.ascent.climb(&self.relaxation, goal, Pace::WARM, stop);
+        self.ascent.climb(
+            &self.relaxation,
+            goal,
+            Pace::WARM.within(self.relaxation.ticks(), MOST_TICKS_PER_CLIMB),
+            stop,
+        );
         self.relaxation.scatter(&self.ascent.weights, &mut self.weights);
         let exact: Vec<u64> = self.ascent.weights.iter().map(|&w| self.scale.weight(w)).collect();
         self.proof.load(&self.relaxation, &exact, self.scale);

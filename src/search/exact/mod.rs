@@ -21,7 +21,8 @@ pub trait Tree<'m>: Search {
 pub fn tree<'m>(model: &'m Model, standing: &Standing) -> Box<dyn Tree<'m> + 'm> {
     let is_plain = model.has_equal_costs() && model.demand.iter().all(|&demand| demand == 1);
     let narrow = match model.test_count() {
-        _ if !is_plain => None,
+        // Each level of the narrow tree holds a copy of the open requirements.
+        _ if !is_plain || model.requirement_count() > 20_000 => None,
         0..=64 => narrow::<1>(model, standing),
         65..=128 => narrow::<2>(model, standing),
         129..=256 => narrow::<4>(model, standing),

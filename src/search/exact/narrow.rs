@@ -67,7 +67,6 @@ struct Node<const WORDS: usize> {
     bound: u32,
 }
 
-#[derive(Clone)]
 pub struct NarrowTree<const WORDS: usize> {
     nodes: Vec<Node<WORDS>>,
     /// The open requirements of each node on the path, with their undecided tests only.
@@ -119,7 +118,9 @@ impl<'m, const WORDS: usize> Tree<'m> for NarrowTree<WORDS> {
 
     fn split_off(&mut self) -> Option<Box<dyn Tree<'m> + 'm>> {
         let node = (self.nodes.len() > 1).then(|| self.nodes.remove(0))?;
-        Some(Box::new(Self { nodes: vec![node], ..self.clone() }))
+        let stack = self.stack[node.start..node.end].to_vec();
+        let nodes = vec![Node { start: 0, end: stack.len(), ..node }];
+        Some(Box::new(Self { nodes, stack, partners: self.partners.clone(), ..*self }))
     }
 }
 
