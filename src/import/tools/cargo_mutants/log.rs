@@ -1,0 +1,136 @@
+//! The log of one scenario: the output of each command, between lines that start with `***`.
+
+use std::borrow::Cow;
+use std::io::{BufRead, Read};
+
+use super::libtest::{self, Libtest};
+use super::nextest::Nextest;
+use super::outcomes::{Outcome, Runner};
+use crate::error::{Error, Result};
+use crate::matrix::{Cost, Status};
+
+/// A mutant can make a test print without end. No line that matters is this long.
+const MOST_LINE_BYTES: u64 = 1 << 20;
+
+#[derive(Default)]
+pub struct Log {
+    /// The scenario's name.
+    pub title: String,
+    /// The hash of each test executable that was compiled, and its root source file.
+    pub sources: Vec<(String, String)>,
+    pub runs: Vec<Run>,
+    /// Whether the runner said that it left tests out after a failure.
+    pub has_stopped_early: bool,
+}
+
+pub struct Run {
+    pub target: Target,
+    pub verdicts: Vec<Verdict>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Target {
+    /// The file `STEM-HASH` that Cargo ran.
+    Executable { stem: String, hash: String },
+    /// The doc tests of this crate.
+    Docs(String),
+    /// The binary that nextest gives this id.
+    Nextest(String),
+}
+
+pub struct Verdict {
+    pub name: String,
+    pub has_failed: bool,
+    pub seconds: Option<Cost>,
+}
+
+impl Log {
+    pub fn read(mut input: impl BufRead, outcome: &Outcome) -> Result<Self> {
+        let mut log = Self::default();
+        let (mut libtest, mut nextest) = (Libtest::default(), Nextest::default());
+        let (mut number, mut results) = (0, 0);
+        let mut bytes = Vec::new();
+        while next_line(&mut input, &mut bytes)? {
+            number += 1;
+            // Tests print what they like, so bytes that are not UTF-8 are no fault.
+            let text = String::from_utf8_lossy(&bytes);
+            let line = without_colours(&text);
+            let line = line.trim_end();
+            if let Some(message) = line.strip_prefix("*** ") {
+                if log.title.is_empty() {
+                    message.clone_into(&mut log.title);
+                }
+                results += usize::from(message.trim_start_matches("cargo ").starts_with("result:"));
+            }
+            let is_testing = results + 1 >= outcome.phases;
+            log.sources.extend(libtest::compiled_test(line));
+            match outcome.runner.filter(|_| is_testing) {
+                Some(Runner::Libtest) => {
+                    libtest.take(line).map_err(|error| error.at_line(number))?;
+                }
+                Some(Runner::Nextest) => nextest.take(line),
+                None => {}
+            }
+        }
+        let at_end = |error: Error| error.at_line(number.max(1));
+        if results < outcome.phases {
+            return Err(at_end(Error::new("the log ends before the result of its last command"))
+                .fix("check that the file is whole"));
+        }
+        let was_stopped = matches!(outcome.status, Status::TimedOut | Status::Crashed);
+        log.has_stopped_early = nextest.has_stopped_early;
+        log.runs = libtest.finish(was_stopped).map_err(at_end)?;
+        log.runs.extend(nextest.finish().map_err(at_end)?);
+        Ok(log)
+    }
+}
+
+/// Drops the end of a line that is too long.
+fn next_line(input: &mut impl BufRead, bytes: &mut Vec<u8>) -> Result<bool> {
+    bytes.clear();
+    if input.by_ref().take(MOST_LINE_BYTES).read_until(b'\n', bytes)? == 0 {
+        return Ok(false);
+    }
+    if !bytes.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+    }
+    Ok(true)
+}
+
+/// Removes `ESC [ … m` and its kin, and the `ESC ( B` with which libtest resets a terminal.
+fn without_colours(line: &str) -> Cow<'_, str> {
+    const RESETS: [char; 2] = ['\x1b', '\x0f'];
+    if !line.contains(RESETS) {
+        return line.into();
+    }
+    let mut plain = String::new();
+    let mut chars = line.chars();
+    while let Some(char) = chars.next() {
+        match char {
+            '\x1b' => {
+                _ = match chars.next() {
+                    Some('[') => chars.find(|char| ('@'..='~').contains(char)),
+                    Some('(') => chars.next(),
+                    _ => None,
+                }
+            }
+            '\x0f' => {}
+            _ => plain.push(char),
+        }
+    }
+    plain.into()
+}
+
+/// The number before each of these words in a list like `3 passed (1 slow), 2 failed`, added up.
+pub fn tally(summary: &str, kinds: &[&str]) -> usize {
+    let count = |item: &str| {
+        let (number, kind) = item.trim().split_once(' ')?;
+        kinds.contains(&kind.split(" (").next()?).then(|| number.parse::<usize>().ok())?
+    };
+    summary.split([',', ';', ':', '.']).filter_map(count).fold(0, usize::saturating_add)
+}
+
+pub fn unnamed_failures(counted: usize, named: usize) -> Error {
+    Error::new(format!("the runner counts {counted} failed tests, but the log names {named}"))
+        .fix("check that the file is whole, and that no option hides the runner's output")
+}

@@ -1,0 +1,176 @@
+//! `outcomes.json`: what became of the baseline and of each mutant, and where its log is.
+
+use std::io::Read;
+
+use serde::Deserialize;
+use serde::de::{IgnoredAny, MapAccess};
+
+use crate::error::{Error, Result};
+use crate::import::tools::stryker::json::{self, Fields, Object, each, skip};
+use crate::matrix::Status;
+
+#[derive(Default)]
+pub struct Outcomes {
+    pub scenarios: Vec<Outcome>,
+    /// Versions before 26 do not say.
+    pub is_unfinished: bool,
+    total_mutants: Option<usize>,
+}
+
+pub struct Outcome {
+    /// `None` for the baseline.
+    pub mutant: Option<Mutant>,
+    pub status: Status,
+    pub is_success: bool,
+    pub log_path: String,
+    /// How many commands were run. The one that tests is the last.
+    pub phases: usize,
+    /// `None` if no tests were run.
+    pub runner: Option<Runner>,
+    /// Whether the command alone shows it. With nextest, a configuration file has a say.
+    pub fails_fast: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Runner {
+    Libtest,
+    Nextest,
+}
+
+#[derive(Deserialize)]
+pub struct Mutant {
+    pub name: Option<String>,
+    #[serde(default)]
+    pub package: String,
+    pub file: String,
+    #[serde(default)]
+    pub genre: String,
+    #[serde(default)]
+    replacement: String,
+    span: Option<Span>,
+    /// What older versions have in place of the span.
+    line: Option<u32>,
+}
+
+#[derive(Deserialize)]
+struct Span {
+    start: Position,
+    end: Position,
+}
+
+#[derive(Deserialize)]
+struct Position {
+    line: u32,
+}
+
+#[derive(Deserialize)]
+struct Entry {
+    scenario: Scenario,
+    summary: Summary,
+    log_path: String,
+    phase_results: Vec<Phase>,
+}
+
+#[derive(Deserialize)]
+enum Scenario {
+    #[serde(alias = "SourceTree")]
+    Baseline,
+    Mutant(Mutant),
+}
+
+#[derive(PartialEq, Deserialize)]
+enum Summary {
+    Success,
+    CaughtMutant,
+    MissedMutant,
+    Unviable,
+    Failure,
+    Timeout,
+}
+
+#[derive(Deserialize)]
+struct Phase {
+    phase: String,
+    #[serde(alias = "command")]
+    argv: Vec<String>,
+}
+
+impl Outcomes {
+    pub fn read(input: impl Read) -> Result<Self> {
+        let mut outcomes = Self::default();
+        json::read(input, "the outcomes.json of cargo-mutants", Object(&mut outcomes))?;
+        let listed = outcomes.mutants().count();
+        if let Some(total) = outcomes.total_mutants.filter(|&total| total != listed) {
+            return Err(Error::new(format!("total_mutants is {total}, but {listed} are listed"))
+                .fix("check that the file is whole"));
+        }
+        Ok(outcomes)
+    }
+
+    pub fn mutants(&self) -> impl Iterator<Item = &Outcome> {
+        self.scenarios.iter().filter(|outcome| outcome.mutant.is_some())
+    }
+}
+
+impl Fields for Outcomes {
+    fn take<'de, A: MapAccess<'de>>(
+        &mut self,
+        key: &str,
+        object: &mut A,
+    ) -> std::result::Result<(), A::Error> {
+        match key {
+            "outcomes" => {
+                object.next_value_seed(each(|entry: Entry| self.scenarios.push(entry.into())))?;
+            }
+            "total_mutants" => self.total_mutants = object.next_value()?,
+            "end_time" => self.is_unfinished = object.next_value::<Option<IgnoredAny>>()?.is_none(),
+            _ => skip(object)?,
+        }
+        Ok(())
+    }
+}
+
+impl From<Entry> for Outcome {
+    fn from(Entry { scenario, summary, log_path, phase_results }: Entry) -> Self {
+        let argv = phase_results.iter().find(|phase| phase.phase == "Test").map(|test| &test.argv);
+        let has = |word: &str| argv.is_some_and(|argv| argv.iter().any(|own| own == word));
+        let runner = argv.map(|argv| match argv.get(1).map(String::as_str) {
+            Some("nextest") => Runner::Nextest,
+            _ => Runner::Libtest,
+        });
+        let status = match summary {
+            Summary::CaughtMutant => Status::Killed,
+            Summary::MissedMutant => Status::Survived,
+            Summary::Success => Status::NotRun,
+            Summary::Timeout if runner.is_some() => Status::TimedOut,
+            Summary::Failure if runner.is_some() => Status::Crashed,
+            Summary::Unviable | Summary::Timeout | Summary::Failure => Status::Unviable,
+        };
+        Self {
+            mutant: if let Scenario::Mutant(mutant) = scenario { Some(mutant) } else { None },
+            status,
+            is_success: summary == Summary::Success,
+            log_path,
+            phases: phase_results.len(),
+            runner,
+            fails_fast: runner == Some(Runner::Libtest)
+                && (has("--fail-fast") || !has("--no-fail-fast")),
+        }
+    }
+}
+
+impl Mutant {
+    pub fn line(&self) -> u32 {
+        self.span.as_ref().map(|span| span.start.line).or(self.line).unwrap_or(0)
+    }
+
+    /// Where a line of the mutated file is in the unchanged one.
+    pub fn original_line(&self, line: u32) -> Option<u32> {
+        let Span { start, end } = self.span.as_ref()?;
+        let added = u32::try_from(self.replacement.matches('\n').count()).ok()?;
+        match line.checked_sub(start.line.checked_add(added)?) {
+            Some(below @ 1..) => end.line.checked_add(below),
+            _ => Some(line),
+        }
+    }
+}
