@@ -80,7 +80,8 @@ impl Binary<'_> {
     /// Does not depend on which other binaries ran, so that shards agree on it. The stem is enough
     /// for a library, and for the test files of the top package.
     fn name(&self) -> String {
-        let is_plain = |source: &&str| source.ends_with("src/lib.rs") || source.starts_with("tests/");
+        let is_plain =
+            |source: &&str| source.ends_with("src/lib.rs") || source.starts_with("tests/");
         match self.source.filter(|source| !is_plain(source)) {
             Some(source) => format!("{}({source})", self.stem),
             None => self.stem.clone(),
