@@ -10,10 +10,12 @@ use crate::bits::WordId;
 use crate::error::{Error, Result};
 use crate::matrix::{NameIndex, Status};
 
+type WithKillers = (Mutant, Vec<WordId>);
+
 #[derive(Default)]
 pub struct Report {
-    /// Each file's path, and its mutants with their killers.
-    pub files: Vec<(String, Vec<(Mutant, Vec<WordId>)>)>,
+    /// Each file's path and its mutants.
+    pub files: Vec<(String, Vec<WithKillers>)>,
     /// Each file's path and its tests.
     pub test_files: Vec<(String, Vec<Test>)>,
     pub killer_ids: NameIndex<WordId>,
@@ -92,7 +94,7 @@ impl Report {
         Ok(report)
     }
 
-    pub fn mutants(&self) -> impl Iterator<Item = &(Mutant, Vec<WordId>)> {
+    pub fn mutants(&self) -> impl Iterator<Item = &WithKillers> {
         self.files.iter().flat_map(|(_, mutants)| mutants)
     }
 }
@@ -159,7 +161,7 @@ impl Fields for Files<'_> {
 
 struct File<'a> {
     killer_ids: &'a mut NameIndex<WordId>,
-    mutants: Option<Vec<(Mutant, Vec<WordId>)>>,
+    mutants: Option<Vec<WithKillers>>,
 }
 
 impl Fields for File<'_> {
