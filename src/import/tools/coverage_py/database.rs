@@ -1,0 +1,164 @@
+//! The tables of a `.coverage` database, each read in one plain scan.
+
+use rusqlite::{Connection, OptionalExtension, Row};
+use rustc_hash::FxHashMap;
+
+use super::RECORD_CONTEXTS;
+use super::connection::damaged;
+use super::contexts::{ContextId, FileId, Names, Tests};
+use super::line_bits::LineBits;
+use super::points::{Point, Points};
+use crate::bits::WordId;
+use crate::error::{Error, Result};
+use crate::import::{Criterion, ReadOptions};
+use crate::matrix::{Matrix, NameIndex};
+use crate::message::quoted;
+
+const SCHEMA_VERSION: i64 = 7;
+
+/// Our ids, by those of the database.
+struct Keys {
+    files: FxHashMap<i64, FileId>,
+    contexts: FxHashMap<i64, ContextId>,
+}
+
+pub fn read(connection: &Connection, options: &ReadOptions) -> Result<Matrix> {
+    check_schema(connection)?;
+    let mut names = Names::default();
+    let keys = Keys {
+        files: read_names(connection, "file", "path", &mut names.files)?,
+        contexts: read_names(connection, "context", "context", &mut names.contexts)?,
+    };
+    let tests = Tests::of(&names, options.shards)?;
+    let (matrix, kind) = match (has_arcs(connection)?, options.criterion) {
+        (false, Some(Criterion::Branch)) => {
+            return Err(Error::new("this database has no branch coverage")
+                .fix(format!("use --criterion line, or {RECORD_CONTEXTS}")));
+        }
+        (false, _) => (read_line_bits(connection, &keys)?.into_matrix(&names, tests)?, "lines"),
+        (true, Some(Criterion::Line)) => {
+            (read_arcs_as_lines(connection, &keys)?.into_matrix(&names, tests)?, "lines")
+        }
+        (true, _) => (read_arcs(connection, &keys)?.into_matrix(&names, tests)?, "branches"),
+    };
+    Ok(matrix.described(format!("a coverage.py database of {kind}")))
+}
+
+fn check_schema(connection: &Connection) -> Result<()> {
+    let query = "select 1 from sqlite_master where type = 'table' and name = 'coverage_schema'";
+    if first_value::<i64>(connection, query)?.is_none() {
+        return Err(Error::new("this SQLite database is not one of coverage.py"));
+    }
+    match first_value(connection, "select version from coverage_schema")? {
+        Some(SCHEMA_VERSION) => Ok(()),
+        other => {
+            let version = other.map_or("missing".into(), |version| version.to_string());
+            Err(Error::new(format!("the schema version is {version}, not {SCHEMA_VERSION}"))
+                .fix("read the report of: coverage json --show-contexts"))
+        }
+    }
+}
+
+fn has_arcs(connection: &Connection) -> Result<bool> {
+    let query = "select cast(value as text) from meta where key = 'has_arcs'";
+    match first_value::<String>(connection, query)?.as_deref() {
+        Some("1") => Ok(true),
+        Some("0") => Ok(false),
+        Some(other) => Err(Error::new(format!("has_arcs is {}, not 0 or 1", quoted(other)))),
+        None => Err(Error::new("this database has no measurements").fix(RECORD_CONTEXTS)),
+    }
+}
+
+fn read_names(
+    connection: &Connection,
+    table: &str,
+    column: &str,
+    names: &mut NameIndex<WordId>,
+) -> Result<FxHashMap<i64, WordId>> {
+    let mut keys = FxHashMap::default();
+    scan(connection, table, &format!("id, {column}"), "order by id", |row| {
+        let name = row.get_ref(1).map_err(damaged)?.as_str();
+        let name = name.map_err(|_| Error::new(format!("the {column} is not text")))?;
+        keys.insert(row.get(0).map_err(damaged)?, names.intern(name));
+        Ok(())
+    })?;
+    Ok(keys)
+}
+
+fn read_line_bits(connection: &Connection, keys: &Keys) -> Result<LineBits> {
+    let mut lines = LineBits::default();
+    scan(connection, "line_bits", "file_id, context_id, numbits", "", |row| {
+        let (file, context) = keys.of(row)?;
+        let bits = row.get_ref(2).map_err(damaged)?.as_blob();
+        lines.hit(context, file, bits.map_err(|_| Error::new("numbits is not a blob"))?)
+    })?;
+    Ok(lines)
+}
+
+fn read_arcs(connection: &Connection, keys: &Keys) -> Result<Points> {
+    collect_arcs(connection, keys, |points, context, file, [from, to]| {
+        points.hit(context, Point { file, line: from, target: Some(to) });
+    })
+}
+
+/// A negative end stands for entering or leaving the code that starts on that line.
+fn read_arcs_as_lines(connection: &Connection, keys: &Keys) -> Result<Points> {
+    collect_arcs(connection, keys, |points, context, file, ends| {
+        for line in ends.into_iter().filter(|&line| line > 0) {
+            points.hit(context, Point { file, line, target: None });
+        }
+    })
+}
+
+fn collect_arcs(
+    connection: &Connection,
+    keys: &Keys,
+    take: impl Fn(&mut Points, ContextId, FileId, [i32; 2]),
+) -> Result<Points> {
+    let mut points = Points::default();
+    scan(connection, "arc", "file_id, context_id, fromno, tono", "", |row| {
+        let (file, context) = keys.of(row)?;
+        let ends = [row.get(2).map_err(damaged)?, row.get(3).map_err(damaged)?];
+        take(&mut points, context, file, ends);
+        Ok(())
+    })?;
+    Ok(points)
+}
+
+impl Keys {
+    #[inline]
+    fn of(&self, row: &Row<'_>) -> Result<(FileId, ContextId)> {
+        let find = |column, ids: &FxHashMap<i64, WordId>, table| {
+            let key = row.get(column).map_err(damaged)?;
+            ids.get(&key).copied().ok_or_else(|| Error::new(format!("there is no {table} {key}")))
+        };
+        Ok((find(0, &self.files, "file")?, find(1, &self.contexts, "context")?))
+    }
+}
+
+/// An error gets the table for its place.
+fn scan(
+    connection: &Connection,
+    table: &str,
+    columns: &str,
+    order: &str,
+    mut take: impl FnMut(&Row<'_>) -> Result<()>,
+) -> Result<()> {
+    let mut scan = || {
+        let query = format!("select {columns} from {table} {order}");
+        let mut statement = connection.prepare(&query).map_err(damaged)?;
+        let mut rows = statement.query([]).map_err(damaged)?;
+        while let Some(row) = rows.next().map_err(damaged)? {
+            take(row)?;
+        }
+        Ok(())
+    };
+    scan().map_err(|error: Error| Error::new(format!("in the table {table}, {error}")))
+}
+
+fn first_value<T: rusqlite::types::FromSql>(
+    connection: &Connection,
+    query: &str,
+) -> Result<Option<T>> {
+    connection.query_row(query, [], |row| row.get(0)).optional().map_err(damaged)
+}

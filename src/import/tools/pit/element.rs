@@ -1,0 +1,134 @@
+//! The children of one `<mutation>` element.
+
+use quick_xml::escape::resolve_xml_entity;
+
+use super::report::{Mutant, Report};
+use crate::bits::TestId;
+use crate::error::{Error, Result};
+use crate::message::quoted;
+
+#[derive(Clone, Copy)]
+enum Child {
+    File,
+    Class,
+    Method,
+    Descriptor,
+    Line,
+    Mutator,
+    Index,
+    Description,
+    FirstKiller,
+    Killers,
+    /// Tests that ran, or could have. They are part of the suite, but this is no hit.
+    OtherTests,
+}
+
+#[derive(Default)]
+pub struct Element {
+    texts: [String; Child::OtherTests as usize + 1],
+    open: Option<Child>,
+    killers: Vec<TestId>,
+    /// PIT writes a character beyond 16 bits as two references, one for each UTF-16 unit.
+    high_surrogate: Option<u16>,
+}
+
+impl Element {
+    pub fn clear(&mut self) {
+        self.texts.iter_mut().for_each(String::clear);
+        self.killers.clear();
+    }
+
+    pub fn open(&mut self, tag: &str) -> Result<()> {
+        if self.open.is_some() || tag == "mutation" {
+            return Err(Error::new(format!("PIT writes no tag {} here", quoted(tag))));
+        }
+        self.open = match tag {
+            "sourceFile" => Some(Child::File),
+            "mutatedClass" => Some(Child::Class),
+            "mutatedMethod" => Some(Child::Method),
+            "methodDescription" => Some(Child::Descriptor),
+            "lineNumber" => Some(Child::Line),
+            "mutator" => Some(Child::Mutator),
+            // Of several in `<indexes>` the first counts, which is all that older versions write.
+            "index" if self.text(Child::Index).is_empty() => Some(Child::Index),
+            "description" => Some(Child::Description),
+            "killingTest" => Some(Child::FirstKiller),
+            "killingTests" => Some(Child::Killers),
+            "succeedingTests" | "coveringTests" => Some(Child::OtherTests),
+            _ => None,
+        };
+        if let Some(child) = self.open {
+            self.texts[child as usize].clear();
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn push(&mut self, text: &str) {
+        if let Some(child) = self.open {
+            self.texts[child as usize].push_str(text);
+        }
+    }
+
+    /// `reference` is what stands between `&` and `;`.
+    pub fn push_reference(&mut self, reference: &str) -> Result<()> {
+        let unknown = || Error::new(format!("{} is no XML reference", quoted(reference)));
+        let Some(number) = reference.strip_prefix('#') else {
+            self.push(resolve_xml_entity(reference).ok_or_else(unknown)?);
+            return Ok(());
+        };
+        let (digits, radix) = number.strip_prefix('x').map_or((number, 10), |hex| (hex, 16));
+        let code = u32::from_str_radix(digits, radix).map_err(|_| unknown())?;
+        let char = match (code, self.high_surrogate.take()) {
+            (0xd800..0xdc00, _) => {
+                self.high_surrogate = Some(code as u16);
+                return Ok(());
+            }
+            (0xdc00..0xe000, Some(high)) => {
+                char::decode_utf16([high, code as u16]).flatten().next()
+            }
+            _ => char::from_u32(code),
+        };
+        self.push(char.unwrap_or(char::REPLACEMENT_CHARACTER).encode_utf8(&mut [0; 4]));
+        Ok(())
+    }
+
+    pub fn close(&mut self, report: &mut Report) {
+        let Some(child) = self.open.take() else { return };
+        let text = self.texts[child as usize].trim_ascii();
+        match child {
+            Child::FirstKiller => {
+                report.has_first_killers_only = true;
+                self.killers.extend((!text.is_empty()).then(|| report.roster.test(text)));
+            }
+            Child::Killers => report.roster.for_each_in(text, |test| self.killers.push(test)),
+            Child::OtherTests => report.roster.for_each_in(text, |_| {}),
+            _ => {}
+        }
+    }
+
+    pub fn killers(&self) -> &[TestId] {
+        &self.killers
+    }
+
+    pub fn mutant(&self) -> Result<Mutant<'_>> {
+        let required = |child, tag| match self.text(child) {
+            "" => Err(Error::new(format!("this mutant has no <{tag}>"))),
+            text => Ok(text),
+        };
+        Ok(Mutant {
+            file: self.text(Child::File),
+            class: required(Child::Class, "mutatedClass")?,
+            method: self.text(Child::Method),
+            descriptor: self.text(Child::Descriptor),
+            line: required(Child::Line, "lineNumber")?,
+            mutator: self.text(Child::Mutator),
+            index: self.text(Child::Index),
+            description: self.text(Child::Description),
+        })
+    }
+
+    fn text(&self, child: Child) -> &str {
+        self.texts[child as usize].trim_ascii()
+    }
+}

@@ -1,0 +1,129 @@
+//! `mutations.xml`, read event by event into buffers that serve every mutant.
+
+use std::io::{BufRead, Read};
+
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
+
+use super::counting::{counting, line};
+use super::element::Element;
+use super::report::{self, Report};
+use crate::error::{Error, Result};
+use crate::matrix::Status;
+use crate::message::quoted;
+
+const ROOT: &str = "mutations";
+
+pub fn is_recognised(head: &str) -> bool {
+    let mut reader = Reader::from_str(head);
+    loop {
+        match reader.read_event() {
+            Ok(Event::Start(tag) | Event::Empty(tag)) => return name(&tag) == ROOT,
+            Ok(Event::Text(text)) if !text.trim().is_empty() => return false,
+            Ok(Event::Eof) | Err(_) => return false,
+            Ok(_) => {}
+        }
+    }
+}
+
+pub fn read(input: impl Read, report: &mut Report) -> Result<()> {
+    let mut reader = Reader::from_reader(counting(input));
+    reader.config_mut().expand_empty_elements = true;
+    read_document(&mut reader, report).map_err(|error| error.at_line(line(reader.get_ref())))
+}
+
+fn read_document(reader: &mut Reader<impl BufRead>, report: &mut Report) -> Result<()> {
+    let (mut buffer, mut element) = (Vec::new(), Element::default());
+    let (mut has_root, mut is_in_root) = (false, false);
+    loop {
+        match next(reader, &mut buffer)? {
+            Event::Start(tag) if !is_in_root && name(&tag) == ROOT => {
+                (has_root, is_in_root) = (true, true);
+            }
+            Event::Start(tag) if is_in_root && name(&tag) == "mutation" => {
+                let status = status(&tag)?;
+                read_mutation(reader, &mut buffer, &mut element, report)?;
+                report.add(&element.mutant()?, status, element.killers())?;
+            }
+            Event::Start(tag) => {
+                let expected = if is_in_root { "mutation" } else { ROOT };
+                let found = quoted(name(&tag));
+                return Err(Error::new(format!("expected <{expected}>, but the tag is {found}")));
+            }
+            Event::End(_) => is_in_root = false,
+            Event::Text(text) if !text.trim().is_empty() => {
+                return Err(Error::new(format!("{} is outside any mutant", quoted(text.trim()))));
+            }
+            Event::Eof if has_root && !is_in_root => return Ok(()),
+            Event::Eof => return Err(cut_short()),
+            _ => {}
+        }
+    }
+}
+
+fn read_mutation(
+    reader: &mut Reader<impl BufRead>,
+    buffer: &mut Vec<u8>,
+    element: &mut Element,
+    report: &mut Report,
+) -> Result<()> {
+    element.clear();
+    let mut depth = 0_usize;
+    loop {
+        match next(reader, buffer)? {
+            Event::Start(tag) => {
+                depth += 1;
+                element.open(name(&tag))?;
+            }
+            Event::Text(text) => element.push(&text),
+            Event::CData(text) => element.push(&text),
+            Event::GeneralRef(reference) => element.push_reference(&reference)?,
+            Event::End(_) if depth == 0 => return Ok(()),
+            Event::End(_) => {
+                depth -= 1;
+                element.close(report);
+            }
+            Event::Eof => return Err(cut_short()),
+            _ => {}
+        }
+    }
+}
+
+#[inline]
+fn next<'a>(reader: &mut Reader<impl BufRead>, buffer: &'a mut Vec<u8>) -> Result<Event<'a>> {
+    buffer.clear();
+    reader.read_event_into(buffer).map_err(malformed)
+}
+
+fn name<'a>(tag: &'a BytesStart<'_>) -> &'a str {
+    tag.name().into_inner()
+}
+
+/// A status that a later version or a plugin has added goes by PIT's own verdict.
+fn status(tag: &BytesStart<'_>) -> Result<Status> {
+    let attribute = |key| tag.try_get_attribute(key).map_err(malformed);
+    let word = attribute("status")?.ok_or_else(|| Error::new("this mutant has no status"))?.value;
+    if let Some(status) = report::status(&word) {
+        return Ok(status);
+    }
+    match attribute("detected")?.as_ref().map(|detected| &*detected.value) {
+        Some("true") => Ok(Status::Crashed),
+        Some("false") => Ok(Status::NotRun),
+        _ => Err(Error::new(format!("{} is not the status of a mutant", quoted(&*word)))),
+    }
+}
+
+#[cold]
+fn malformed(error: impl Into<quick_xml::Error>) -> Error {
+    let error = error.into();
+    let fix = match error {
+        quick_xml::Error::Encoding(_) => "name the file's encoding, as in --encoding windows-1252",
+        _ => "check that the file is whole",
+    };
+    Error::new(format!("this XML is malformed: {}", quoted(error.to_string()))).fix(fix)
+}
+
+fn cut_short() -> Error {
+    Error::new("the report ends before </mutations>")
+        .fix("check that PIT ran to its end, and that the file is whole")
+}
