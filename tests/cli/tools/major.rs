@@ -1,1 +1,142 @@
-//! Placeholder.
+//! Major's kill map and the files beside it.
+
+use serde_json::{Value, json};
+use suitecut::ReadOptions;
+
+use crate::run::{Folder, Run, reduce, result};
+
+const MAP: &str = "TestNo,MutantNo,[FAIL | TIME | EXC]\n\
+    1,1,FAIL\n2,1,FAIL\n2,2,TIME\n3,12,EXC\n3,3,FAIL\n";
+const TESTS: &str = "TestNo,TestName\n1,p.T::a\n2,p.T::b\n3,p.T::b\n4,p.T::idle\n";
+const STATUSES: &str = "MutantNo,[FAIL | TIME | EXC | LIVE | UNCOV]\n\
+    1,FAIL\n2,TIME\n3,FAIL\n4,LIVE\n12,EXC\n";
+const LOG: &str = "1:ROR:<(int,int):<=(int,int):p.Sum@add(int):7:i < n |==> i <= n\n\
+    2:LVR:POS:0:p.Sum@add(int):8:1 |==> 0\n\
+    3:LVR:POS:0:p.Sum@add(int):8:1 |==> 0\n\
+    4:STD:<CALL>:<NO-OP>:p.Sum$Log@put():20:311:say(\"a:b\") |==> <NO-OP>\n\
+    12:LVR:0:POS:p.Sum:3:0 |==> 1\n";
+
+fn report() -> Folder {
+    Folder::new()
+        .with("run/killMap.csv", MAP)
+        .with("run/testMap.csv", TESTS)
+        .with("run/kill.csv", STATUSES)
+        .with("run/mutants.log", LOG)
+}
+
+fn run(folder: Folder) -> Run {
+    folder.run(&["reduce", "run", "--to", "json"])
+}
+
+fn codes(result: &Value) -> Vec<&Value> {
+    result["warnings"].as_array().unwrap().iter().map(|warning| &warning["code"]).collect()
+}
+
+#[test]
+fn a_map_alone_is_read_by_its_numbers() {
+    let rows = "test,1,2,3,12\n2,1,1,0,0\n3,0,0,1,1\n";
+    assert_eq!(reduce(MAP, &["--to", "matrix"]).ok().says(&["a Major kill map"]).out, rows);
+    let older = "TestNo,MutantNo\r\n3,12\r\n1,1\r\n2,1\r\n2,2\r\n3,3";
+    assert_eq!(Folder::new().pipe(older, &["reduce", "--to", "matrix"]).ok().out, rows);
+}
+
+#[test]
+fn the_siblings_give_names_places_and_survivors() {
+    let result = run(report()).says(&["with testMap.csv, kill.csv, mutants.log"]).json();
+    assert_eq!(result["selected"], json!(["p.T::b", "p.T::b (test 3)"]));
+    assert_eq!((&result["tests"], &result["requirements"]), (&json!(4), &json!(4)));
+    let survivor = "p/Sum.java:20 (offset 311) STD: say(\"a:b\") -> <NO-OP>";
+    assert_eq!((&result["uncoverable"], &result["warnings"]), (&json!([survivor]), &json!([])));
+    assert_eq!(report().run(&["reduce", "run/killMap.csv", "--to", "json"]).json(), result);
+}
+
+#[test]
+fn a_map_with_a_prefix_takes_the_files_of_its_own_run() {
+    let folder = Folder::new()
+        .with("7f.killMap.csv", "TestNo,MutantNo\n1,1\n")
+        .with("7f.testMap.csv", "TestNo,TestName\n1,p.Own\n")
+        .with("testMap.csv", TESTS)
+        .with("kill.csv", STATUSES);
+    assert_eq!(folder.run(&["reduce", "7f.killMap.csv"]).ok().out, "p.Own\n");
+}
+
+#[test]
+fn runtimes_are_milliseconds_after_a_name_that_may_have_commas() {
+    let tests = "TestNo,TestName,Runtime\n1,p.T[a],5\n2,p.T[b[1, 2]],20\n3,p.T[c],1500\n";
+    let folder = report().with("run/testMap.csv", tests);
+    let result = folder.run(&["reduce", "run", "--cost", "time", "--to", "json"]).json();
+    assert_eq!(result["selected"], json!(["p.T[b[1, 2]]", "p.T[c]"]));
+    assert_eq!(result["cost"], 1.52);
+}
+
+#[test]
+fn the_other_files_are_refused_with_the_way_to_the_map() {
+    for (name, text) in [
+        ("kill.csv", STATUSES),
+        ("testMap.csv", TESTS),
+        ("mutants.log", LOG),
+        ("covMap.csv", "TestNo,MutantNo\n1,1\n"),
+    ] {
+        let folder = Folder::new().with(name, text);
+        folder.run(&["reduce", name]).refuses(&[name, "exportKillMap=\"true\""]);
+    }
+    run(Folder::new().with("run/kill.csv", STATUSES)).refuses(&["exportKillMap=\"true\""]);
+    report().run(&["reduce", "run/kill.csv"]).refuses(&["killMap.csv instead"]);
+}
+
+#[test]
+fn a_table_with_a_like_header_is_still_a_table() {
+    assert_eq!(result("TestNo,m1,m2\na,1,0\nb,1,1\n", &[])["selected"], json!(["b"]));
+}
+
+#[test]
+fn a_time_out_with_no_killer_and_a_denied_kill_are_warned_of() {
+    let warned = |from, to| run(report().with("run/kill.csv", STATUSES.replace(from, to))).json();
+    assert_eq!(codes(&warned("4,LIVE", "4,TIME")), ["unnamed-killers"]);
+    let denied = warned("3,FAIL", "3,LIVE");
+    assert_eq!(codes(&denied), ["differing-outcomes"]);
+    assert_eq!(denied["requirements"], 4);
+}
+
+#[test]
+fn files_that_do_not_belong_together_are_refused() {
+    let with = |name, text: String| run(report().with(name, text));
+    with("run/testMap.csv", TESTS.replace("3,p.T::b\n", ""))
+        .refuses(&["killMap.csv, line 5", "testMap.csv has no test 3"]);
+    with("run/kill.csv", STATUSES.replace("12,EXC\n", "")).refuses(&["kill.csv has no mutant 12"]);
+    with("run/mutants.log", LOG.replace("12:", "13:")).refuses(&["mutants.log has no mutant 12"]);
+    with("run/killMap.csv", MAP.replace("3,3,FAIL\n", "")).refuses(&["mutant 3", "cut short"]);
+}
+
+#[test]
+fn a_malformed_row_is_refused_with_its_file_and_line() {
+    let with = |name, text: String| run(report().with(name, text));
+    with("run/killMap.csv", MAP.replace("2,2,", "2,x,")).refuses(&["killMap.csv, line 4", "\"x\""]);
+    with("run/killMap.csv", MAP.replace("2,TIME", "2,LIVE")).refuses(&["line 4", "\"LIVE\""]);
+    with("run/testMap.csv", TESTS.replace("4,", "1,")).refuses(&["testMap.csv, line 5", "twice"]);
+    with("run/mutants.log", format!("{LOG}13:LVR:0")).refuses(&["mutants.log, line 6"]);
+    reduce("TestNo,MutantNo\n", &[]).refuses(&["no kills"]);
+}
+
+#[test]
+fn shards_need_the_log_to_be_united() {
+    let header = "TestNo,MutantNo\n";
+    let folder = Folder::new()
+        .with("killMap-1.csv", format!("{header}1,1\n"))
+        .with("killMap-2.csv", format!("{header}2,1\n2,2\n"))
+        .with("testMap.csv", TESTS);
+    let arguments = ["reduce", "killMap-1.csv", "killMap-2.csv", "--shards"];
+    folder.run(&arguments).refuses(&["only numbers of its own"]);
+    assert_eq!(folder.with("mutants.log", LOG).run(&arguments).ok().out, "p.T::b\n");
+}
+
+#[test]
+fn a_cut_that_loses_a_mutant_is_an_error() {
+    let read = |folder: Folder| suitecut::read(folder.path("run"), &ReadOptions::default());
+    let whole = format!("{:?}", read(report()).unwrap());
+    for length in 0..MAP.len() {
+        if let Ok(matrix) = read(report().with("run/killMap.csv", &MAP[..length])) {
+            assert_eq!(format!("{matrix:?}"), whole, "{length}");
+        }
+    }
+}

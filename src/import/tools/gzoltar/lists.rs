@@ -51,16 +51,21 @@ pub struct Test {
 
 pub fn read_tests(input: impl BufRead) -> Result<Vec<Test>> {
     let mut tests: Vec<Test> = Vec::new();
+    let mut has_traces = false;
     for_each_line(input, |number, text| {
         if text.trim().is_empty() || (number == 1 && text.starts_with("name,outcome")) {
             return Ok(());
         }
         match split_at_outcome(text) {
-            Some((name, outcome, rest)) => tests.push(Test {
-                name: name.to_owned(),
-                is_failing: outcome == "FAIL",
-                seconds: seconds(rest)?,
-            }),
+            Some((.., rest)) if has_traces && !rest.contains(',') => {
+                return Err(Error::new("this row has fewer fields than the one before")
+                    .fix("check that the file is whole"));
+            }
+            Some((name, outcome, rest)) => {
+                has_traces = rest.contains(',');
+                let (is_failing, seconds) = (outcome == "FAIL", seconds(rest)?);
+                tests.push(Test { name: name.to_owned(), is_failing, seconds });
+            }
             // A stack trace that has a line break goes on here.
             None if tests.last().is_some_and(|test| test.is_failing) => {}
             None => {

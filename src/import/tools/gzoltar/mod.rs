@@ -1,20 +1,19 @@
 //! GZoltar's coverage matrix, whose rows and columns two other files name by position.
 
 mod lists;
+mod naming;
 mod rows;
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashSet;
-
-use self::lists::{Element, Test};
+use self::naming::{add_elements, add_tests, warn_of_measured_tests};
 use super::major::java;
 use crate::error::{Error, Result};
 use crate::import::reader::Reader;
 use crate::import::source::Source;
 use crate::import::{Format, ReadOptions};
-use crate::matrix::{Matrix, MatrixBuilder, Place};
-use crate::message::{counted, examples};
+use crate::matrix::{Matrix, MatrixBuilder};
+use crate::message::counted;
 
 pub const READER: Reader = Reader { format: Format::Gzoltar, criteria: &[], recognises, read };
 
@@ -107,55 +106,4 @@ fn read_list<T>(
         .fix("they match by position, so one is cut short or from another run"));
     }
     Ok(Some(list))
-}
-
-fn add_elements(builder: &mut MatrixBuilder, elements: Option<&[Element]>, count: usize) {
-    for index in 0..count {
-        let Some(element) = elements.map(|elements| &elements[index]) else {
-            builder.new_requirement(&(index + 1).to_string());
-            continue;
-        };
-        let requirement = builder.new_requirement(&element.0);
-        let (file, line) = (&java::source_file(&element.class()), element.line().unwrap_or(0));
-        builder.details.set_place(requirement, Place { file, line, ..Place::default() });
-    }
-}
-
-fn add_tests(builder: &mut MatrixBuilder, tests: Option<&[Test]>, are_failing: &[bool]) {
-    let mut differing = Vec::new();
-    for (index, &is_failing) in are_failing.iter().enumerate() {
-        let named = tests.map(|tests| &tests[index]);
-        let test = match named {
-            Some(named) => java::add_test(builder, &named.name, index + 1),
-            None => builder.test_id(&(index + 1).to_string()),
-        };
-        let details = builder.details.test_mut(test);
-        details.is_failing = is_failing || named.is_some_and(|named| named.is_failing);
-        details.seconds = named.and_then(|named| named.seconds);
-        differing
-            .extend(named.filter(|named| named.is_failing != is_failing).map(|named| &named.name));
-    }
-    if !differing.is_empty() {
-        let (count, names) = (counted(differing.len(), "test"), examples(differing));
-        builder.warn(
-            "differing-outcomes",
-            format!("the matrix and tests.csv differ on the outcome of {count}, so they may be from different runs: {names}"),
-        );
-    }
-}
-
-fn warn_of_measured_tests(builder: &mut MatrixBuilder, elements: &[Element], tests: &[Test]) {
-    let mut test_classes: FxHashSet<&str> =
-        tests.iter().map(|test| java::class_and_method(&test.name).0).collect();
-    let is_test_class = |class: &String| test_classes.remove(class.as_str());
-    let measured: Vec<String> = elements.iter().map(Element::class).filter(is_test_class).collect();
-    if !measured.is_empty() {
-        builder.warn(
-            "measured-tests",
-            format!(
-                "the tests' own code is measured, and only a test covers its own lines, so it cannot be dropped; give GZoltar's excludes option {}",
-                examples(measured)
-            ),
-        );
-    }
 }

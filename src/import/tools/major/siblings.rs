@@ -31,7 +31,7 @@ impl Siblings {
             find(map, &format!("{prefix}{stem}{suffix}.{extension}"))
         };
         let tests = own("testMap", "csv").or_else(|| find(map, "testMap.csv"));
-        let statuses = own("kill", "csv").or_else(|| own("details", "csv"));
+        let statuses = ["kill", "killed", "details"].into_iter().find_map(|stem| own(stem, "csv"));
         let mutants = own("mutants", "log").or_else(|| find(map, "mutants.log"));
         Ok(Self {
             tests: read(tests, tables::read_tests, options)?,
@@ -76,7 +76,8 @@ fn read<T>(
     options: &ReadOptions,
 ) -> Result<Option<Sibling<T>>> {
     let Some(path) = path else { return Ok(None) };
-    let entries =
-        parse(Source::open(&path, options)?).map_err(|error| error.in_file(path.display()))?;
+    let entries = parse(Source::open(&path, options)?).map_err(|error| {
+        error.in_file(path.display()).fix("the map can be read without this file")
+    })?;
     Ok(Some(Sibling { name: file_name(&path), entries }))
 }

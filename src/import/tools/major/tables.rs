@@ -25,7 +25,9 @@ impl Table {
             ["testno", "mutantno"] => Some(Self::KillMap),
             ["testno", "mutantno", status] if status.contains("fail") => Some(Self::KillMap),
             ["testno", "testname"] | ["testno", "testname", "runtime"] => Some(Self::TestMap),
-            ["mutantno", status] if status.starts_with("[fail") => Some(Self::Statuses),
+            ["mutantno", status] if status.starts_with('[') && status.contains("fail") => {
+                Some(Self::Statuses)
+            }
             _ => None,
         }
     }
