@@ -22,6 +22,12 @@ struct Keys {
     contexts: FxHashMap<i64, ContextId>,
 }
 
+enum Hits {
+    Bits(LineBits),
+    Lines(Points),
+    Arcs(Points),
+}
+
 pub fn read(connection: &Connection, options: &ReadOptions) -> Result<Matrix> {
     check_schema(connection)?;
     let mut names = Names::default();
@@ -29,19 +35,29 @@ pub fn read(connection: &Connection, options: &ReadOptions) -> Result<Matrix> {
         files: read_names(connection, "file", "path", &mut names.files)?,
         contexts: read_names(connection, "context", "context", &mut names.contexts)?,
     };
-    let tests = Tests::of(&names, options.shards)?;
-    let (matrix, kind) = match (has_arcs(connection)?, options.criterion) {
-        (false, Some(Criterion::Branch)) => {
-            return Err(Error::new("this database has no branch coverage")
-                .fix(format!("use --criterion line, or {RECORD_CONTEXTS}")));
-        }
-        (false, _) => (read_line_bits(connection, &keys)?.into_matrix(&names, tests)?, "lines"),
-        (true, Some(Criterion::Line)) => {
-            (read_arcs_as_lines(connection, &keys)?.into_matrix(&names, tests)?, "lines")
-        }
-        (true, _) => (read_arcs(connection, &keys)?.into_matrix(&names, tests)?, "branches"),
+    // SQLite scans on one core, which leaves the others free to sort out the contexts.
+    let mut tests = None;
+    let hits = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| tests = Some(Tests::of(&names, options.shards)));
+        read_hits(connection, &keys, options.criterion)
+    });
+    let tests = tests.expect("the scope waits for its task")?;
+    let (matrix, kind) = match hits? {
+        Hits::Bits(lines) => (lines.into_matrix(&names, tests)?, "lines"),
+        Hits::Lines(lines) => (lines.into_matrix(&names, tests)?, "lines"),
+        Hits::Arcs(arcs) => (arcs.into_matrix(&names, tests)?, "branches"),
     };
     Ok(matrix.described(format!("a coverage.py database of {kind}")))
+}
+
+fn read_hits(connection: &Connection, keys: &Keys, criterion: Option<Criterion>) -> Result<Hits> {
+    match (has_arcs(connection)?, criterion) {
+        (false, Some(Criterion::Branch)) => Err(Error::new("this database has no branch coverage")
+            .fix(format!("use --criterion line, or {RECORD_CONTEXTS}"))),
+        (false, _) => read_line_bits(connection, keys).map(Hits::Bits),
+        (true, Some(Criterion::Line)) => read_arcs_as_lines(connection, keys).map(Hits::Lines),
+        (true, _) => read_arcs(connection, keys).map(Hits::Arcs),
+    }
 }
 
 fn check_schema(connection: &Connection) -> Result<()> {

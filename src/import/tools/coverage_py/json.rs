@@ -24,7 +24,6 @@ pub fn read(input: impl BufRead, options: &ReadOptions) -> Result<Matrix> {
             .fix("read the .coverage database, or use --criterion line"));
     }
     let mut report = Report::default();
-    // serde_json takes single bytes, which only a `BufReader` by value hands out cheaply.
     let mut parser = serde_json::Deserializer::from_reader(input);
     let root = Value { at: At::Root, report: &mut report };
     root.deserialize(&mut parser).and_then(|()| parser.end()).map_err(malformed)?;

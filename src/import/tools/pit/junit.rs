@@ -13,7 +13,11 @@ pub fn is_whole(name: &str) -> bool {
     match name.contains(ENGINE) {
         // The platform escapes the brackets within a segment.
         true => name.ends_with(']'),
-        false => described(name).is_some_and(|(start, class)| member_of(class, start).is_some()),
+        false => described(name).is_some_and(|(start, class)| {
+            // A second start means that two names have run together.
+            let mut starts = start.split('|').map(|piece| member_of(class, piece).is_some());
+            starts.next() == Some(true) && !starts.any(|is_start| is_start)
+        }),
     }
 }
 
