@@ -6,6 +6,8 @@
 pub mod cargo_mutants;
 pub mod coverage_py;
 pub mod gzoltar;
+mod java;
+mod json;
 pub mod lcov;
 pub mod major;
 pub mod pit;

@@ -9,7 +9,7 @@ use super::log::Log;
 use super::outcomes::{Outcome, Outcomes};
 use crate::error::{Error, Result};
 use crate::import::source::Source;
-use crate::import::tools::stryker::json;
+use crate::import::tools::json;
 use crate::import::{ReadOptions, text};
 use crate::message::quoted;
 

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::{IgnoredAny, MapAccess};
 
 use crate::error::{Error, Result};
-use crate::import::tools::stryker::json::{self, Fields, Object, each, skip};
+use crate::import::tools::json::{self, Fields, Object, each, skip};
 use crate::matrix::Status;
 
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use super::java;
+use crate::import::tools::java;
 use crate::error::{Error, Result};
 use crate::import::text::for_each_line;
 use crate::matrix::Cost;

@@ -7,7 +7,6 @@ mod rows;
 use std::path::{Path, PathBuf};
 
 use self::naming::{add_elements, add_tests, warn_of_measured_tests};
-use super::major::java;
 use crate::error::{Error, Result};
 use crate::import::reader::Reader;
 use crate::import::source::Source;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::java;
+use crate::import::tools::java;
 use super::lists::{Element, Test};
 use crate::matrix::{MatrixBuilder, Place};
 use crate::message::{counted, examples};

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::java;
+use crate::import::tools::java;
 use super::siblings::{Sibling, Siblings, check_listed};
 use super::tables::{self, Numbered};
 use crate::bits::RequirementId;

@@ -1,6 +1,6 @@
 //! `mutants.log`: `NUMBER:OPERATOR:FROM:TO:CLASS@METHOD:LINE:[OFFSET:]BEFORE |==> AFTER`.
 
-use super::java;
+use crate::import::tools::java;
 use super::tables::{Numbered, insert_once};
 use crate::error::{Error, Result};
 use crate::import::source::Source;

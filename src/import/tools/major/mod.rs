@@ -1,6 +1,5 @@
 //! Major's kill map, a row for each test and mutant that it kills, or the folder that has it.
 
-pub mod java;
 mod kills;
 mod log;
 mod siblings;

@@ -1,6 +1,5 @@
 //! Stryker's JSON report, which StrykerJS, Stryker.NET, Stryker4s and other tools write.
 
-pub(super) mod json;
 mod naming;
 mod report;
 

@@ -5,7 +5,7 @@ use std::io::Read;
 use serde::Deserialize;
 use serde::de::{Error as _, MapAccess};
 
-use super::json::{self, Fields, Object, each, skip};
+use crate::import::tools::json::{self, Fields, Object, each, skip};
 use crate::bits::WordId;
 use crate::error::{Error, Result};
 use crate::matrix::{NameIndex, Status};
