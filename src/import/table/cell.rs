@@ -2,7 +2,6 @@
 
 use super::guard;
 use crate::error::{Error, Result};
-use crate::matrix::Cost;
 use crate::message::quoted;
 
 const HITS: [&str; 4] = ["true", "yes", "x", "killed"];
@@ -35,10 +34,10 @@ impl Cell {
         if is_among(&HITS) {
             return Some(Self::Hit);
         }
-        match text.parse::<f64>().ok()? {
+        match number(field)? {
             0.0 => Some(Self::Miss),
             1.0 => Some(Self::Hit),
-            number => (number > 0.0 && number.is_finite()).then_some(Self::Count),
+            number => (number > 0.0).then_some(Self::Count),
         }
     }
 
@@ -50,8 +49,29 @@ impl Cell {
                 HITS.join(", "),
                 MISSES.join(", "),
             ))
+            .fix("name another hit with --hit, or leave labels out with --skip-columns or --skip-rows")
         })
     }
+}
+
+/// A hit or a miss, and no count.
+pub fn is_mark(field: &[u8]) -> bool {
+    Cell::of(field).is_some_and(|cell| cell != Cell::Count)
+}
+
+/// A miss that is more than a gap.
+pub fn is_miss_word(field: &[u8]) -> bool {
+    Cell::of(field) == Some(Cell::Miss) && !matches!(field.trim_ascii(), b"" | b"-")
+}
+
+/// A comma may be a decimal mark or stand between thousands: either way the sign is the same.
+pub fn number(field: &[u8]) -> Option<f64> {
+    let text = str::from_utf8(field).ok()?.trim();
+    let has_comma = || {
+        text.starts_with(|first: char| first.is_ascii_digit() || first == '-') && text.contains(',')
+    };
+    let with_comma = || has_comma().then(|| text.replace(',', ".").parse().ok())?;
+    text.parse().ok().or_else(with_comma).filter(|number: &f64| number.is_finite())
 }
 
 /// Without the spaces round it.
@@ -74,8 +94,13 @@ pub fn is_label(field: &[u8], label: &str) -> bool {
     field.trim_ascii().eq_ignore_ascii_case(label.as_bytes())
 }
 
-pub fn cost(field: &[u8]) -> Result<Cost> {
-    text(field)?.parse()
+/// In a column that was set aside for holding text.
+pub fn refuse_unless_label(is_hit: bool, field: &[u8]) -> Result<()> {
+    if is_hit {
+        return Err(Error::new(format!("{} looks like a hit, but the first rows of this column hold text", quoted(field)))
+            .fix("if it is a column of labels, leave it out with --skip-columns; if not, correct those rows"));
+    }
+    Ok(())
 }
 
 pub fn not_text(found: &[u8]) -> Error {

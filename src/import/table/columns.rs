@@ -1,8 +1,9 @@
-//! Decides from the header which layout a table has, and what each column is for.
+//! A table's columns: their labels, what each is for, and the check of a row against them.
 
-use super::cell::{self, Cell};
+use super::cell;
 use super::guard::unguarded;
 use super::head::Head;
+use super::keywords;
 use super::records::Records;
 use crate::bits::{Id, RequirementId};
 use crate::error::{Error, Result};
@@ -11,14 +12,25 @@ use crate::matrix::Names;
 use crate::message::{counted, quoted};
 
 pub const LONG_LAYOUT_FIX: &str = "if each row is one test and one requirement, use --from pairs; if this is a matrix, --from matrix";
+pub const LISTS_FIX: &str = "if each line lists what one test hits, use --from lists";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    Test,
+    /// The row's name: a test, unless the tests are in columns.
+    Name,
+    /// The other half of a pair.
     Requirement,
     Cost,
     /// A hit or a miss.
     Cell,
+    /// Set aside because its first rows hold text. The later ones must not hold cells.
+    Label,
+    /// Set aside, as running numbers.
+    Index,
+    /// Set aside, as times.
+    Duration,
+    /// Named by `--skip-columns`.
+    Skipped,
     /// Unlabelled and at the right edge, as a trailing separator makes. It must stay empty.
     Blank,
 }
@@ -29,32 +41,63 @@ pub struct Columns {
     /// By position in the row.
     labels: Names<RequirementId>,
     pub separator: u8,
+    pub are_tests: bool,
     /// Whether the caller named the layout, so that look-alikes need no refusal.
     pub is_format_stated: bool,
     /// Whether the first row was taken for a header only because no flag said otherwise.
     pub is_header_assumed: bool,
+    /// Whether the names were chosen among several columns for being all different.
+    pub are_names_assumed: bool,
     has_header: bool,
 }
 
 impl Columns {
+    /// What the header alone decides. The layouts give the other roles.
     pub fn of(head: &Head, options: &ReadOptions) -> Result<Self> {
         let mut columns = Self {
             format: Format::Matrix,
-            roles: Vec::new(),
-            labels: Names::default(),
+            roles: vec![Role::Cell; head.record.width()],
+            labels: labels_of(&head.record, options)?,
             separator: head.dialect.separator,
+            are_tests: false,
             is_format_stated: options.from.is_some(),
             is_header_assumed: false,
+            are_names_assumed: false,
             has_header: !options.no_header,
         };
-        columns
-            .assign(&head.record, options)
-            .map_err(|error| error.at_line(head.first_row.line))?;
+        let width = columns.roles.len();
+        if width < 2 && !keywords::is_test(columns.written_label(0)) {
+            return Err(Error::new(format!(
+                "{} is not the header of a table",
+                quoted(columns.label(0))
+            ))
+            .fix(
+                "expected cells separated by commas, semicolons, tabs or pipes, such as test,m1,m2",
+            )
+            .fix(LISTS_FIX));
+        }
+        let labelled = (1..width).rfind(|&at| !columns.written_label(at).is_empty());
+        columns.roles[labelled.unwrap_or(0) + 1..].fill(Role::Blank);
+        columns.skip(&options.skip_columns)?;
+        columns.assign_cost()?;
+        let names_pairs = columns.find(keywords::is_test).is_some()
+            && columns.find(keywords::is_requirement).is_some()
+            && options.tests_in.is_none();
+        columns.format =
+            options.from.unwrap_or(if names_pairs { Format::Pairs } else { Format::Matrix });
         Ok(columns)
+    }
+
+    pub fn is_matrix(&self) -> bool {
+        self.format != Format::Pairs
     }
 
     pub fn label(&self, column: usize) -> &str {
         unguarded(self.written_label(column))
+    }
+
+    pub fn written_label(&self, column: usize) -> &str {
+        self.labels.get(RequirementId::new(column))
     }
 
     pub fn with_role(&self, role: Role) -> impl Iterator<Item = usize> {
@@ -66,6 +109,15 @@ impl Columns {
         self.with_role(role).next().map_or("", |column| self.label(column))
     }
 
+    /// The first column with such a label that has no other role yet.
+    pub fn find(&self, is_it: impl Fn(&str) -> bool) -> Option<usize> {
+        self.with_role(Role::Cell).find(|&at| is_it(self.written_label(at)))
+    }
+
+    pub fn used_width(&self) -> usize {
+        self.roles.iter().rposition(|&role| role != Role::Blank).map_or(0, |at| at + 1)
+    }
+
     /// Calls `take` on each field that has a use, and names the column in its errors.
     #[inline]
     pub fn visit<'r>(
@@ -73,7 +125,7 @@ impl Columns {
         record: &'r Records,
         mut take: impl FnMut(Role, &'r [u8]) -> Result<()>,
     ) -> Result<()> {
-        let width = self.roles.iter().rposition(|&role| role != Role::Blank).map_or(0, |at| at + 1);
+        let width = self.used_width();
         let has_surplus =
             || record.fields().skip(width).any(|field| !field.trim_ascii().is_empty());
         if record.width() < width || (record.width() > width && has_surplus()) {
@@ -102,138 +154,61 @@ impl Columns {
             && fields.all(|(field, column)| cell::is_label(field, self.written_label(column)))
     }
 
-    fn assign(&mut self, first_row: &Records, options: &ReadOptions) -> Result<()> {
-        for (column, field) in first_row.fields().enumerate() {
-            let written = cell::text(field).map_err(|error| error.in_column(column + 1))?;
-            match options.no_header {
-                true if column == 0 => self.labels.push("test"),
-                true => self.labels.push(&column.to_string()),
-                false => self.labels.push(written),
-            };
-        }
-        let width = first_row.width();
-        if width < 2 && !self.is_labelled(0, "test") {
-            return Err(Error::new(format!(
-                "{} is not the header of a table",
-                quoted(self.label(0))
-            ))
-            .fix(
-                "expected cells separated by commas, semicolons, tabs or pipes, such as test,m1,m2",
-            ));
-        }
-        self.roles = vec![Role::Cell; width];
-        for column in (1..width).rev() {
-            if !self.written_label(column).is_empty() {
-                break;
+    fn skip(&mut self, names: &[String]) -> Result<()> {
+        for name in names.iter().map(|name| name.trim()) {
+            let all = 0..self.roles.len();
+            let mut found: Vec<usize> = all.clone().filter(|&at| self.label(at) == name).collect();
+            if found.is_empty() {
+                found.extend(all.filter(|&at| self.label(at).eq_ignore_ascii_case(name)));
             }
-            self.roles[column] = Role::Blank;
+            if found.is_empty() {
+                return Err(Error::new(format!("there is no column {} to skip", quoted(name)))
+                    .fix("--skip-columns takes whole labels of the header, separated by commas"));
+            }
+            found.into_iter().for_each(|at| self.roles[at] = Role::Skipped);
         }
-        let test = self.find(&["test"]);
-        let requirement = self.find(&["requirement", "mutant"]);
-        if let Some(cost) = self.find(&["cost"]).filter(|&cost| cost > 0 || test.is_some()) {
-            self.roles[cost] = Role::Cost;
-        }
-        if let Some(second) =
-            self.with_role(Role::Cell).find(|&at| at > 0 && self.is_labelled(at, "cost"))
-        {
-            return Err(Error::new("there are two cost columns")
-                .in_column(second + 1)
-                .fix("remove one"));
-        }
-        let names_pairs = test.is_some() && requirement.is_some();
-        self.format =
-            options.from.unwrap_or(if names_pairs { Format::Pairs } else { Format::Matrix });
-        if self.format == Format::Pairs {
-            self.is_header_assumed = !options.no_header && test.or(requirement).is_none();
-            return self.assign_pairs(test, requirement);
-        }
-        if !options.no_header {
-            self.refuse_missing_header()?;
-        }
-        let first = self.with_role(Role::Cell).next().unwrap_or(0);
-        self.roles[first] = Role::Test;
         Ok(())
     }
 
-    fn assign_pairs(&mut self, test: Option<usize>, requirement: Option<usize>) -> Result<()> {
-        let mut wanted = [(Role::Test, test), (Role::Requirement, requirement)];
-        wanted.sort_by_key(|(_, labelled)| labelled.is_none());
-        for (role, labelled) in wanted {
-            let column =
-                labelled.or_else(|| self.with_role(Role::Cell).next()).ok_or_else(|| {
-                    Error::new("pairs need two columns")
-                        .fix("the header should be test,requirement")
-                })?;
-            self.roles[column] = role;
-        }
-        // A third column can say whether the pair is a hit.
-        let mut others = self.with_role(Role::Cell).skip(usize::from(self.is_format_stated));
-        match others.next().map(|column| quoted(self.label(column))) {
-            None => Ok(()),
-            Some(other) if self.is_format_stated => Err(Error::new(format!(
-                "pairs have no use for the column {other}"
-            ))
-            .fix("keep the test, the requirement, and at most a cost and one column of hits")),
-            Some(other) => Err(Error::new(format!(
-                "the header names a test and a requirement, as pairs do, but also {other}"
-            ))
-            .fix(LONG_LAYOUT_FIX)),
-        }
-    }
-
-    /// Taking a test for the header would lose it without a trace.
-    fn refuse_missing_header(&self) -> Result<()> {
-        let labels: Vec<&str> =
-            self.with_role(Role::Cell).map(|at| self.written_label(at)).collect();
-        let is_mark =
-            |label: &&str| Cell::of(label.as_bytes()).is_some_and(|cell| cell != Cell::Count);
-        let has_corner = |corner: &str| corner.is_empty() || corner.eq_ignore_ascii_case("test");
-        let is_test = match labels[..] {
-            [corner, ..] if has_corner(corner) => false,
-            [] | [_] => self.roles.len() > 2 && self.roles[1] == Role::Blank,
-            // The second cell may be a cost.
-            [_, second, ref marks @ ..] => {
-                let is_cost = marks.len() > 1 && cell::cost(second.as_bytes()).is_ok();
-                ((is_mark(&second) || is_cost) && marks.iter().all(is_mark))
-                    || are_counts(&labels[1..])
-            }
+    fn assign_cost(&mut self) -> Result<()> {
+        let is_cost = |&at: &usize| {
+            keywords::is_cost(self.written_label(at))
+                && (at > 0 || self.find(keywords::is_test).is_some())
         };
-        if is_test {
-            let name = quoted(self.label(0));
-            return Err(Error::new(format!("the first row, {name}, looks like a test and not a header"))
-                .fix("if the table has no header, use --no-header; if this is the header, call its first cell test"));
+        match self.with_role(Role::Cell).filter(is_cost).collect::<Vec<_>>()[..] {
+            [] => {}
+            [cost] => self.roles[cost] = Role::Cost,
+            [_, second, ..] => {
+                let error = Error::new("there are two cost columns");
+                return Err(error.in_column(second + 1).fix("remove one"));
+            }
         }
         Ok(())
-    }
-
-    fn written_label(&self, column: usize) -> &str {
-        self.labels.get(RequirementId::new(column))
-    }
-
-    fn is_labelled(&self, column: usize, word: &str) -> bool {
-        self.written_label(column).eq_ignore_ascii_case(word)
-    }
-
-    fn find(&self, words: &[&str]) -> Option<usize> {
-        (0..self.labels.len()).find(|&at| words.iter().any(|word| self.is_labelled(at, word)))
     }
 }
 
-/// Labels may be numbers too, but then at most one of them is zero.
-fn are_counts(labels: &[&str]) -> bool {
-    let cells = || labels.iter().map(|label| Cell::of(label.as_bytes()));
-    cells().all(|cell| cell.is_some())
-        && cells().filter(|&cell| cell == Some(Cell::Miss)).count() > 1
+fn labels_of(first_row: &Records, options: &ReadOptions) -> Result<Names<RequirementId>> {
+    let mut labels = Names::default();
+    for (column, field) in first_row.fields().enumerate() {
+        let written = cell::text(field).map_err(|error| error.in_column(column + 1))?;
+        match options.no_header {
+            true if column == 0 => labels.push("test"),
+            true => labels.push(&column.to_string()),
+            false => labels.push(written),
+        };
+    }
+    Ok(labels)
 }
 
 fn misfit(record: &Records, width: usize) -> Error {
     let first = quoted(record.fields().next().unwrap_or_default());
     let cells = counted(record.width(), "cell");
-    Error::new(format!("the row {first} has {cells}, but the header has {width}")).fix(
-        if record.width() < width {
-            "fill in the missing cells, and check that the file is not cut short"
-        } else {
-            "label every column, and put quotes round a name that holds the separator"
-        },
-    )
+    let error = Error::new(format!("the row {first} has {cells}, but the header has {width}"));
+    let error = error.fix(match record.width() < width {
+        true => "fill in the missing cells, and check that the file is not cut short",
+        false => "label every column, and put quotes round a name that holds the separator",
+    });
+    let is_note = record.width() == 1;
+    (if is_note { error.fix("if this row is a note, use --skip-rows") } else { error })
+        .fix(LISTS_FIX)
 }

@@ -1,14 +1,21 @@
-//! Reads the top of a table, and finds its separator and its first row.
+//! Reads the top of a table, and finds its separator, its titles and its header.
+
+use std::cmp::Reverse;
 
 use memchr::{memchr, memchr_iter};
 
 use super::blocks::{Blocks, MOST_ROW_BYTES};
-use super::cell;
+use super::cell::{self, Cell};
+use super::keywords;
+use super::outline::Outline;
 use super::records::{Dialect, Position, Records, unclosed_quote};
+use super::skip::SkippedRows;
 use crate::error::{Error, Result};
 
-/// How many rows decide the separator.
+/// How many rows, from the header on, decide the separator.
 const SAMPLE_ROWS: usize = 4;
+/// How far down a header, or the first test below it, is looked for.
+pub const MOST_TOP_ROWS: usize = 64;
 /// Under a wrong separator, a line break in a quoted name looks like the end of a row. With this
 /// much text the right separator has whole rows to show too.
 const SAMPLE_BYTES: usize = 128 * 1024;
@@ -17,45 +24,69 @@ pub struct Head {
     /// All that has been read.
     pub text: Vec<u8>,
     pub dialect: Dialect,
-    /// Holds the first row that is not blank.
+    /// The rows above the header, each by its first cell.
+    pub titles: Vec<String>,
+    /// Holds the header, or the first row of a table that has none.
     pub record: Records,
-    pub first_row: Position,
-    pub second_row: Position,
+    pub header_line: u64,
+    /// Where the rows begin that are yet to be read.
+    pub body: Position,
 }
 
 impl Head {
-    pub fn read(blocks: &mut Blocks<'_>) -> Result<Self> {
-        let (mut text, mut buffer) = (Vec::new(), Vec::new());
+    pub fn read(blocks: &mut Blocks<'_>, has_header: bool, skipped: &SkippedRows) -> Result<Self> {
+        let mut text = Vec::new();
         loop {
-            // Doubling keeps the repeated tries linear.
-            let wanted = SAMPLE_BYTES.max(2 * text.len());
-            while text.len() <= wanted && !blocks.is_done() {
-                text.extend_from_slice(blocks.next(&mut buffer)?);
-            }
+            let has_more = read_more(&mut text, blocks)?;
             refuse_binary(&text)?;
-            let is_all = blocks.is_done() || text.len() > MOST_ROW_BYTES;
-            let (dialect, sampled) = dialect_of(&text);
-            if sampled == SAMPLE_ROWS || is_all {
-                return Self::of(text, dialect);
+            let top = Top::best(&text, has_header, skipped);
+            let below = top.header.map_or(0, |header| top.rows.len() - header);
+            if has_more && below < SAMPLE_ROWS && top.rows.len() < MOST_TOP_ROWS {
+                continue;
             }
+            let (dialect, header) = (top.dialect, top.header.unwrap_or(0));
+            let titles = top.rows[..header].iter().map(Outline::name).collect();
+            let start = top.rows.get(header).map_or(top.start, |row| row.start);
+            let above = Outline::all(&text[..start.byte], top.start, dialect);
+            above.for_each(|row| _ = skipped.takes(row.cells(), 0));
+            let (record, header_line, below) = first_record(&text, start, dialect)?;
+            let body = if has_header { below } else { start };
+            return Ok(Self { text, dialect, titles, record, header_line, body });
         }
     }
 
-    fn of(text: Vec<u8>, dialect: Dialect) -> Result<Self> {
-        let mut record = Records::new(dialect);
-        let mut at = Position { byte: 0, line: 1 };
-        while at.skip_blank(&text, dialect) {
-            let first_row = at;
-            if !record.read(&text, &mut at) {
-                return Err(unclosed_quote(at.line));
-            }
-            if !record.is_blank() {
-                return Ok(Self { text, dialect, record, first_row, second_row: at });
-            }
-        }
-        Err(Error::new("the input is empty")
-            .fix("expected a header such as test,m1,m2 and a row for each test"))
+    pub fn rows(&self) -> impl Iterator<Item = Outline<'_>> {
+        Outline::all(&self.text, self.body, self.dialect)
     }
+}
+
+/// Doubles `text`, which keeps repeated tries linear, and says whether another call can add to it.
+pub fn read_more(text: &mut Vec<u8>, blocks: &mut Blocks<'_>) -> Result<bool> {
+    let (wanted, mut buffer) = (SAMPLE_BYTES.max(2 * text.len()), Vec::new());
+    while text.len() <= wanted && !blocks.is_done() {
+        text.extend_from_slice(blocks.next(&mut buffer)?);
+    }
+    Ok(!blocks.is_done() && text.len() <= MOST_ROW_BYTES)
+}
+
+/// With its line, and the position after it.
+fn first_record(
+    text: &[u8],
+    mut at: Position,
+    dialect: Dialect,
+) -> Result<(Records, u64, Position)> {
+    let mut record = Records::new(dialect);
+    while at.skip_blank(text, dialect) {
+        let line = at.line;
+        if !record.read(text, &mut at) {
+            return Err(unclosed_quote(line));
+        }
+        if !record.is_blank() {
+            return Ok((record, line, at));
+        }
+    }
+    Err(Error::new("the input is empty")
+        .fix("expected a header such as test,m1,m2 and a row for each test"))
 }
 
 fn refuse_binary(text: &[u8]) -> Result<()> {
@@ -64,41 +95,88 @@ fn refuse_binary(text: &[u8]) -> Result<()> {
     })
 }
 
-/// The dialect in which the first rows agree best on a width above 1, and how many rows that saw.
-fn dialect_of(text: &[u8]) -> (Dialect, usize) {
-    let has_only_returns = memchr(b'\n', &text[..text.len().saturating_sub(1)]).is_none()
-        && memchr(b'\r', text).is_some();
-    let line_end = if has_only_returns { b'\r' } else { b'\n' };
-    let judged = Dialect::SEPARATORS.iter().rev().map(|&(separator, _)| {
-        let dialect = Dialect { separator, line_end };
-        let widths = first_widths(text, dialect);
-        let width = widths.first().copied().unwrap_or(0);
-        let agreeing = widths.iter().filter(|&&other| other == width).count();
-        ((width > 1, agreeing, width), dialect, widths.len())
-    });
-    let (_, dialect, rows) = judged.max_by_key(|&(fit, ..)| fit).expect("there are separators");
-    (dialect, rows)
+/// The first rows as one separator divides them.
+struct Top<'t> {
+    dialect: Dialect,
+    start: Position,
+    rows: Vec<Outline<'t>>,
+    /// An index into `rows`.
+    header: Option<usize>,
 }
 
-fn first_widths(text: &[u8], dialect: Dialect) -> Vec<usize> {
-    let (mut at, mut widths, mut records) = (Position::default(), Vec::new(), None);
-    while widths.len() < SAMPLE_ROWS && at.skip_blank(text, dialect) {
-        let rest = &text[at.byte..];
-        let line = &rest[..memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())];
-        // Counting is fifty times faster than parsing, and rows can be megabytes long.
-        let width = if memchr(b'"', line).is_none() {
-            at.byte += line.len();
-            1 + memchr_iter(dialect.separator, line).count()
-        } else {
-            let records = records.get_or_insert_with(|| Records::new(dialect));
-            if !records.read(text, &mut at) {
-                break;
+impl<'t> Top<'t> {
+    fn best(text: &'t [u8], has_header: bool, skipped: &SkippedRows) -> Self {
+        let has_only_returns = memchr(b'\n', &text[..text.len().saturating_sub(1)]).is_none()
+            && memchr(b'\r', text).is_some();
+        let line_end = if has_only_returns { b'\r' } else { b'\n' };
+        let (stated, start) = stated_separator(text, line_end);
+        let separators = Dialect::SEPARATORS.iter().rev().map(|&(separator, _)| separator);
+        let tops = separators.filter(|&one| stated.is_none_or(|it| it == one)).map(|separator| {
+            let dialect = Dialect { separator, line_end };
+            let rows = Outline::all(text, start, dialect).filter(|row| !skipped.has(row.cell(0)));
+            let rows: Vec<_> = rows.take(MOST_TOP_ROWS).collect();
+            let header = match has_header {
+                true => header_among(&rows),
+                false => rows.iter().position(|row| row.width > 1),
+            };
+            Self { dialect, start, rows, header }
+        });
+        tops.max_by_key(Self::fit).expect("there are separators")
+    }
+
+    fn fit(&self) -> Option<impl Ord + use<>> {
+        let titles = self.header?;
+        let header = &self.rows[titles];
+        let sample = || self.rows[titles..].iter().take(SAMPLE_ROWS);
+        let agreeing = sample().filter(|row| row.width == header.width).count();
+        let others = sample().count() - agreeing;
+        Some((has_keyword(header), agreeing, Reverse(others), Reverse(titles), header.width))
+    }
+}
+
+/// Excel's `sep=;` on the first line, and where the table starts.
+fn stated_separator(text: &[u8], line_end: u8) -> (Option<u8>, Position) {
+    let length = memchr(line_end, text).unwrap_or(text.len());
+    let line = text[..length].strip_prefix(b"\"").unwrap_or(&text[..length]);
+    let is_known = |byte: &u8| Dialect::SEPARATORS.iter().any(|(known, _)| known == byte);
+    let is_stated = line.get(..4).is_some_and(|start| start.eq_ignore_ascii_case(b"sep="));
+    let stated = line.get(4).copied().filter(|byte| is_stated && is_known(byte));
+    (stated, Position { byte: stated.map_or(0, |_| length), line: 1 })
+}
+
+/// The first row with two cells, unless the table below it has another shape and its own header.
+fn header_among(rows: &[Outline<'_>]) -> Option<usize> {
+    let has_two =
+        |row: &Outline<'_>| row.filled > row.indent + 1 || (row.filled, row.width) == (2, 2);
+    let mut header = rows.iter().position(has_two)?;
+    for (at, row) in rows.iter().enumerate().skip(header + 1).filter(|(_, row)| has_two(row)) {
+        let (above, below) = (&rows[header], &rows[at + 1..]);
+        if has_keyword(above) {
+            break;
+        }
+        let is_wider = row.filled > above.filled;
+        let is_full = below.first().is_some_and(|next| next.width == row.width);
+        let has_cells =
+            |row: &Outline<'_>| row.last_cells().take(1).any(|it| Cell::of(it).is_some());
+        let is_header = match has_keyword(row) {
+            true => is_wider || row.width != above.width,
+            false => {
+                is_wider
+                    && !row.last_cells().take(3).any(cell::is_mark)
+                    && below.iter().any(has_cells)
             }
-            records.width()
         };
-        if !line.trim_ascii().is_empty() {
-            widths.push(width);
+        let is_test = || row.last_cells().take(2).all(cell::is_mark);
+        if is_full && is_header && !is_test() {
+            header = at;
+        } else if row.width == above.width && row.width > 2 && is_test() {
+            break;
         }
     }
-    widths
+    Some(header)
+}
+
+fn has_keyword(row: &Outline<'_>) -> bool {
+    let is_keyword = |cell: &str| keywords::is_test(cell) || keywords::is_requirement(cell);
+    row.cells().take(4).any(|cell| str::from_utf8(cell).is_ok_and(is_keyword))
 }

@@ -1,8 +1,9 @@
 //! The pairs layout: a row for each hit.
 
-use super::cell::{self, Cell};
+use super::cell;
 use super::columns::{Columns, Role};
 use super::interner::Interner;
+use super::notation::Notation;
 use super::records::{Records, is_line_end, plain_field};
 use super::stream::{Body, Rows};
 use crate::bits::{RequirementId, TestId};
@@ -10,12 +11,13 @@ use crate::error::{Error, Result};
 use crate::matrix::{Cost, Matrix, MatrixBuilder};
 use crate::message::quoted;
 
-pub fn read(body: Body<'_>, columns: &Columns) -> Result<Matrix> {
+pub fn read(body: Body<'_, '_>, columns: &Columns, notation: &Notation) -> Result<Matrix> {
     let line = body.first_line;
-    let mut matrix = body.read(MatrixBuilder::new(), || PairRows::new(columns))?.build()?;
+    let mut matrix =
+        body.read(MatrixBuilder::new(), || PairRows::new(columns, notation))?.build()?;
     if columns.is_header_assumed {
         let (test, requirement) =
-            (columns.label_of(Role::Test), columns.label_of(Role::Requirement));
+            (columns.label_of(Role::Name), columns.label_of(Role::Requirement));
         let row = format!("the first row ({}, {})", quoted(test), quoted(requirement));
         if matrix.tests.find(test).is_some()
             || matrix.requirements().any(|name| name == requirement)
@@ -47,6 +49,7 @@ struct StatedCost {
 
 struct PairRows<'c> {
     columns: &'c Columns,
+    notation: &'c Notation,
     tests: Interner<TestId>,
     requirements: Interner<RequirementId>,
     scratch: Vec<u8>,
@@ -55,10 +58,11 @@ struct PairRows<'c> {
 }
 
 impl<'c> PairRows<'c> {
-    fn new(columns: &'c Columns) -> Self {
+    fn new(columns: &'c Columns, notation: &'c Notation) -> Self {
         Self {
             columns,
-            tests: Interner::new(columns.label_of(Role::Test)),
+            notation,
+            tests: Interner::new(columns.label_of(Role::Name)),
             requirements: Interner::new(columns.label_of(Role::Requirement)),
             scratch: Vec::new(),
             pairs: Vec::new(),
@@ -93,13 +97,26 @@ impl<'c> PairRows<'c> {
 }
 
 /// Takes a field that is not a name.
-fn take_other(role: Role, field: &[u8], pair: &mut Pair, cost: &mut Option<Cost>) -> Result<()> {
+fn take_other(
+    notation: &Notation,
+    role: Role,
+    field: &[u8],
+    pair: &mut Pair,
+    cost: &mut Option<Cost>,
+) -> Result<()> {
     match role {
-        Role::Cell => pair.is_miss = Cell::read(field)? == Cell::Miss,
-        Role::Cost if !field.trim_ascii().is_empty() => *cost = Some(cell::cost(field)?),
+        Role::Cell => pair.is_miss = !notation.read(field)?.0,
+        // Here every row is a hit, so it is a word for a miss that would be misread.
+        Role::Label if cell::is_miss_word(field) => return Err(hidden_miss(field)),
+        Role::Cost if !field.trim_ascii().is_empty() => *cost = Some(notation.cost(field)?),
         _ => {}
     }
     Ok(())
+}
+
+fn hidden_miss(field: &[u8]) -> Error {
+    Error::new(format!("{} looks like a miss, but the first rows of this column hold text", quoted(field)))
+        .fix("if it is a column of labels, leave it out with --skip-columns; if not, call it status and use --hit")
 }
 
 impl Rows for PairRows<'_> {
@@ -122,7 +139,7 @@ impl Rows for PairRows<'_> {
             }
             let length;
             match role {
-                Role::Test => (pair.test, length) = self.tests.plain(&text[at..], separator)?,
+                Role::Name => (pair.test, length) = self.tests.plain(&text[at..], separator)?,
                 Role::Requirement => {
                     (pair.requirement, length) = self.requirements.plain(&text[at..], separator)?;
                 }
@@ -130,7 +147,7 @@ impl Rows for PairRows<'_> {
                     let field;
                     (field, length) = plain_field(&text[at..], separator, &mut self.scratch)?;
                     (role != Role::Blank || field.is_empty()).then_some(())?;
-                    take_other(role, field, &mut pair, &mut cost).ok()?;
+                    take_other(self.notation, role, field, &mut pair, &mut cost).ok()?;
                 }
             }
             at += length;
@@ -142,9 +159,9 @@ impl Rows for PairRows<'_> {
     fn take_record(&mut self, record: &Records, line: u64) -> Result<()> {
         let (mut pair, mut cost) = (Pair::default(), None);
         self.columns.visit(record, |role, field| match role {
-            Role::Test => self.tests.field(field).map(|test| pair.test = test),
+            Role::Name => self.tests.field(field).map(|test| pair.test = test),
             Role::Requirement => self.requirements.field(field).map(|id| pair.requirement = id),
-            _ => take_other(role, field, &mut pair, &mut cost),
+            _ => take_other(self.notation, role, field, &mut pair, &mut cost),
         })?;
         self.end_row(pair, cost, line);
         Ok(())

@@ -7,7 +7,9 @@
 use std::sync::{Condvar, Mutex};
 
 use super::blocks::{Blocks, MOST_ROW_BYTES};
+use super::outline;
 use super::records::{Dialect, Position, Records, unclosed_quote};
+use super::skip::SkippedRows;
 use crate::error::{Error, Result};
 
 /// One thread reads at a time, and it cannot feed more parsers than this.
@@ -30,10 +32,12 @@ pub trait Rows {
 }
 
 /// A table below its header.
-pub struct Body<'r> {
+pub struct Body<'r, 's> {
     pub blocks: Blocks<'r>,
     pub dialect: Dialect,
     pub first_line: u64,
+    pub skipped: &'s SkippedRows,
+    pub name_column: usize,
 }
 
 /// What the blocks so far have come to.
@@ -53,13 +57,13 @@ struct Parsed {
     error: Option<Error>,
 }
 
-impl Body<'_> {
+impl Body<'_, '_> {
     pub fn read<R: Rows>(
         self,
         table: R::Table,
         new_rows: impl Fn() -> R + Sync,
     ) -> Result<R::Table> {
-        let Self { blocks, dialect, first_line: line } = self;
+        let Self { blocks, dialect, first_line: line, skipped, name_column } = self;
         let helpers = if blocks.has_one_block_left() {
             0
         } else {
@@ -71,11 +75,17 @@ impl Body<'_> {
             source: Mutex::new((blocks, 0)),
             merged: Mutex::new(merged),
             turn_passed: Condvar::new(),
+        };
+        let new_parser = || Parser {
+            rows: new_rows(),
+            records: Records::new(dialect),
             dialect,
+            skipped,
+            name_column,
         };
         rayon::in_place_scope(|scope| {
-            (0..helpers).for_each(|_| scope.spawn(|_| shared.work(new_rows())));
-            shared.work(new_rows());
+            (0..helpers).for_each(|_| scope.spawn(|_| shared.work(new_parser())));
+            shared.work(new_parser());
         });
         let merged = shared.merged.into_inner().expect("no worker panicked");
         merged.error.map_or(Ok(merged.table), Err)
@@ -87,13 +97,10 @@ struct Shared<'r, T> {
     source: Mutex<(Blocks<'r>, usize)>,
     merged: Mutex<Merged<T>>,
     turn_passed: Condvar,
-    dialect: Dialect,
 }
 
 impl<T> Shared<'_, T> {
-    fn work<R: Rows<Table = T>>(&self, rows: R) {
-        let mut parser =
-            Parser { rows, records: Records::new(self.dialect), dialect: self.dialect };
+    fn work<R: Rows<Table = T>>(&self, mut parser: Parser<'_, R>) {
         let mut buffer = Vec::new();
         loop {
             let mut source = self.source.lock().expect("no worker panicked");
@@ -127,7 +134,7 @@ impl<T> Shared<'_, T> {
 impl<T> Merged<T> {
     fn add<R: Rows<Table = T>>(
         &mut self,
-        parser: &mut Parser<R>,
+        parser: &mut Parser<'_, R>,
         text: &[u8],
         parsed: Parsed,
         is_last: bool,
@@ -164,20 +171,27 @@ impl<T> Merged<T> {
     }
 }
 
-struct Parser<R> {
+struct Parser<'s, R> {
+    skipped: &'s SkippedRows,
+    name_column: usize,
     rows: R,
     records: Records,
     dialect: Dialect,
 }
 
-impl<R: Rows> Parser<R> {
+impl<R: Rows> Parser<'_, R> {
     /// Goes up to the first error or unfinished record.
     fn parse(&mut self, text: &[u8]) -> Parsed {
         self.rows.clear();
         let mut at = Position::default();
         while at.skip_blank(text, self.dialect) {
             let line = at.line;
-            if let Some(length) = self.rows.take_plain(&text[at.byte..], line) {
+            let cells = || outline::cells(&text[at.byte..], self.dialect.separator);
+            if !self.skipped.is_empty() && self.skipped.takes(cells(), self.name_column) {
+                if !self.records.read(text, &mut at) {
+                    break;
+                }
+            } else if let Some(length) = self.rows.take_plain(&text[at.byte..], line) {
                 at.byte += length;
             } else if !self.records.read(text, &mut at) {
                 break;

@@ -5,6 +5,7 @@ use rand::seq::IndexedRandom;
 
 use super::*;
 use crate::bits::{Id, ids};
+use crate::import::Format;
 use crate::random::{Stream, stream};
 
 /// Tests with their costs and the positions of their hits, then the requirements.

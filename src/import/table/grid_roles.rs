@@ -1,0 +1,148 @@
+//! Finds the names and the labels among the columns of a matrix, and which way it lies.
+
+use super::cell::{self, Cell};
+use super::columns::{Columns, Role};
+use super::keywords;
+use super::notation::Notation;
+use super::sample::Sample;
+use crate::error::{Error, Result};
+use crate::import::{ReadOptions, TestsIn};
+use crate::message::{examples, quoted};
+
+/// No table has more columns of labels, and looking at a column takes a pass up to it.
+const MOST_LEADING: usize = 64;
+
+pub fn assign(columns: &mut Columns, sample: &Sample<'_>, options: &ReadOptions) -> Result<()> {
+    let open: Vec<usize> = columns.with_role(Role::Cell).take(MOST_LEADING + 1).collect();
+    let Some((&corner, others)) = open.split_first() else {
+        return Err(Error::new("no column is left for the names").fix("skip fewer columns"));
+    };
+    // A column of hits that happens to be headed `test` holds no names.
+    let holds_names =
+        |&at: &usize| at == corner || !sample.is_mark_column(at) || !sample.is_text_column(corner);
+    let test = columns.find(keywords::is_test).filter(holds_names);
+    // The last column is never a label: text there is more likely a mark that is not known.
+    let inner = others.iter().take(others.len().saturating_sub(1)).copied();
+    let is_leading = |&at: &usize| test.is_some_and(|test| at <= test) || sample.is_text_column(at);
+    let leading: Vec<usize> = [corner].into_iter().chain(inner.take_while(is_leading)).collect();
+
+    let heads_requirements = |at| keywords::heads_requirements(columns.written_label(at));
+    if let Some(test) = test.filter(|_| heads_requirements(corner) && options.tests_in.is_none()) {
+        let (corner, test) = (quoted(columns.label(corner)), quoted(columns.label(test)));
+        return Err(Error::new(format!("the header has both {corner} and {test}"))
+            .fix("if each row is one test and one requirement, use --from pairs; if this is a matrix, --tests-in rows or --tests-in columns"));
+    }
+    let headed = match options.tests_in {
+        Some(TestsIn::Rows) => test,
+        _ => test.or(leading.iter().copied().find(|&at| {
+            heads_requirements(at)
+                && (at == corner || keywords::is_requirement(columns.written_label(at)))
+        })),
+    };
+    let name = match headed {
+        Some(name) => name,
+        None if options.tests_in == Some(TestsIn::Columns) => {
+            name_among(&leading, columns, sample).unwrap_or(corner)
+        }
+        None => name_among(&leading, columns, sample)?,
+    };
+    columns.are_tests =
+        options.tests_in.map_or(heads_requirements(name), |way| way == TestsIn::Columns);
+    columns.are_names_assumed = headed.is_none() && leading.len() > 1;
+    columns.roles[name] = Role::Name;
+    for at in leading.into_iter().filter(|&at| at != name) {
+        columns.roles[at] = leading_role(at, columns, sample)?;
+    }
+    set_durations_aside(columns, sample);
+    if columns.are_tests {
+        // What a requirement costs has no bearing on the suite.
+        let costs = columns.roles.iter_mut().filter(|role| **role == Role::Cost);
+        costs.for_each(|role| *role = Role::Duration);
+    }
+    Ok(())
+}
+
+pub fn set_durations_aside(columns: &mut Columns, sample: &Sample<'_>) {
+    let is_duration = |&at: &usize| {
+        keywords::is_duration(columns.written_label(at)) && !sample.is_mark_column(at)
+    };
+    for at in columns.with_role(Role::Cell).filter(is_duration).collect::<Vec<_>>() {
+        columns.roles[at] = Role::Duration;
+    }
+}
+
+/// The only column of text whose values are all different. Failing that, names may be numbers.
+fn name_among(leading: &[usize], columns: &Columns, sample: &Sample<'_>) -> Result<usize> {
+    let could_be = |&at: &usize| {
+        sample.is_text_column(at)
+            && sample.is_all_different(at)
+            && !keywords::is_duration(columns.written_label(at))
+    };
+    let different: Vec<usize> = leading.iter().copied().filter(could_be).collect();
+    match (leading, &different[..]) {
+        (&[only], _) | (_, &[only]) => Ok(only),
+        (&[corner, ..], []) if sample.is_all_different(corner) => Ok(corner),
+        _ => {
+            let rivals = if different.is_empty() { leading } else { &different };
+            let labels = examples(rivals.iter().map(|&at| columns.label(at)));
+            Err(Error::new(format!("any of the columns {labels} could hold the test names"))
+                .fix("call the right one test, or leave the others out with --skip-columns")
+                .fix("if each row is one test and one requirement, use --from pairs"))
+        }
+    }
+}
+
+/// For a column that is not the names, and stands before them or holds text.
+fn leading_role(at: usize, columns: &Columns, sample: &Sample<'_>) -> Result<Role> {
+    let label = columns.written_label(at);
+    let are_cells_after_names =
+        columns.with_role(Role::Cell).last() > columns.with_role(Role::Name).next();
+    Ok(match () {
+        () if keywords::is_index(label) && !sample.is_text_column(at) => Role::Index,
+        () if keywords::is_duration(label) && !sample.is_mark_column(at) => Role::Duration,
+        () if sample.is_text_column(at) => Role::Label,
+        () if sample.is_mark_column(at) || !are_cells_after_names || columns.is_format_stated => {
+            Role::Cell
+        }
+        () => {
+            return Err(Error::new(format!("the column {} before the names may hold counts or labels", quoted(label)))
+                .fix("if it holds labels, leave it out with --skip-columns; if counts, use --from matrix"));
+        }
+    })
+}
+
+/// Taking a test for the header would lose it without a trace.
+pub fn refuse_missing_header(columns: &Columns, notation: &Notation) -> Result<()> {
+    let name = columns.with_role(Role::Name).next().unwrap_or(0);
+    let corner = columns.written_label(name);
+    if corner.is_empty() || keywords::is_test(corner) || keywords::is_requirement(corner) {
+        return Ok(());
+    }
+    let labels: Vec<&[u8]> =
+        columns.with_role(Role::Cell).map(|at| columns.written_label(at).as_bytes()).collect();
+    let has_stated_word = notation.stated_hit().is_some_and(|hit| {
+        cell::number(hit.as_bytes()).is_none() && labels.iter().any(|label| notation.is_hit(label))
+    });
+    let is_test = match labels[..] {
+        [] => columns.roles.len() > 2 && columns.roles[1] == Role::Blank,
+        // The first may be a cost.
+        [first, ref marks @ ..] => {
+            let is_cost = marks.len() > 1 && cell::number(first).is_some();
+            ((cell::is_mark(first) || is_cost) && marks.iter().all(|mark| cell::is_mark(mark)))
+                || are_counts(&labels)
+        }
+    };
+    if is_test || has_stated_word {
+        let name = quoted(columns.label(name));
+        return Err(Error::new(format!("the first row, {name}, looks like a test and not a header"))
+            .fix("if the table has no header, use --no-header; if this is the header, call its first cell test"));
+    }
+    Ok(())
+}
+
+/// Labels may be numbers too, but then at most one of them is zero.
+fn are_counts(labels: &[&[u8]]) -> bool {
+    let cells = || labels.iter().map(|label| Cell::of(label));
+    cells().all(|cell| cell.is_some())
+        && cells().filter(|&cell| cell == Some(Cell::Miss)).count() > 1
+}

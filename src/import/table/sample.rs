@@ -1,0 +1,113 @@
+//! The first rows below the header, which show what is a label and what is a cell.
+
+use rustc_hash::FxHashSet;
+
+use super::cell::{self, Cell};
+use super::columns::{Columns, Role};
+use super::head::{Head, MOST_TOP_ROWS};
+use super::keywords;
+use super::notation::Notation;
+use super::outline::Outline;
+use super::records::Position;
+use super::skip::SkippedRows;
+
+const MOST_ROWS: usize = 1000;
+
+pub struct Sample<'t> {
+    /// The rows of full width, without those that are skipped or labels.
+    pub rows: Vec<Outline<'t>>,
+    /// The label rows, each by its first cell.
+    pub labels: Vec<String>,
+    /// Where the rows below the labels begin.
+    pub body: Position,
+    /// Whether more text would change nothing about the labels.
+    pub is_enough: bool,
+    notation: &'t Notation,
+    /// With `--hit FAIL`, the likes of `PASS`.
+    miss_words: FxHashSet<&'t [u8]>,
+}
+
+impl<'t> Sample<'t> {
+    pub fn of(
+        head: &'t Head,
+        columns: &Columns,
+        notation: &'t Notation,
+        skipped: &SkippedRows,
+    ) -> Self {
+        let name_column = columns.find(keywords::is_test).unwrap_or(0);
+        let is_kept = |row: &Outline<'_>| !skipped.takes(row.cells(), name_column);
+        let mut rows: Vec<_> = head.rows().take(MOST_ROWS).filter(is_kept).collect();
+        let miss_words = miss_words(&rows, notation);
+        let (labels, body) = (Vec::new(), head.body);
+        let mut sample =
+            Self { rows: Vec::new(), labels, body, is_enough: true, notation, miss_words };
+        if columns.is_matrix() {
+            let is_label = |row: &&Outline<'_>| sample.is_label(row, columns, name_column);
+            let count = rows.iter().take_while(is_label).count();
+            sample.is_enough = rows.len() >= (count + 2).min(MOST_TOP_ROWS);
+            // With no test below them they are tests themselves, in words that are not known.
+            if count > 0 && count < rows.len().min(MOST_TOP_ROWS) {
+                sample.body = rows[count - 1].end;
+                sample.labels = rows.drain(..count).map(|row| row.name()).collect();
+            }
+        }
+        let width = columns.used_width();
+        rows.retain(|row| row.width >= width && row.filled <= width);
+        Self { rows, ..sample }
+    }
+
+    pub fn values(&self, column: usize) -> impl Iterator<Item = &'t [u8]> {
+        self.rows.iter().map(move |row| row.cell(column))
+    }
+
+    /// Some text, and otherwise nothing.
+    pub fn is_text_column(&self, column: usize) -> bool {
+        self.values(column).all(|value| is_void(value) || self.is_text(value))
+            && self.values(column).any(|value| !is_void(value))
+    }
+
+    /// Nothing but hits and misses, and no counts.
+    pub fn is_mark_column(&self, column: usize) -> bool {
+        let is_word = |value| self.miss_words.contains(value) || self.is_stated_hit(value);
+        self.values(column).all(|value| cell::is_mark(value) || is_word(value))
+    }
+
+    pub fn is_all_different(&self, column: usize) -> bool {
+        let mut seen = FxHashSet::default();
+        self.values(column).all(|value| !value.is_empty() && seen.insert(value))
+    }
+
+    fn is_stated_hit(&self, value: &[u8]) -> bool {
+        self.notation.stated_hit().is_some() && self.notation.is_hit(value)
+    }
+
+    fn is_text(&self, value: &[u8]) -> bool {
+        self.notation.is_text(value) && !self.miss_words.contains(value)
+    }
+
+    /// Text with gaps may be a test with marks that are not known, unless the row has no name.
+    fn is_label(&self, row: &Outline<'_>, columns: &Columns, name_column: usize) -> bool {
+        if row.width == 1 {
+            return columns.used_width() > 1;
+        }
+        let may_have_gaps = is_void(row.cell(name_column));
+        let cells = || {
+            let cells = row.cells().zip(&columns.roles).skip(name_column + 1);
+            cells.filter(|&(_, &role)| role == Role::Cell).map(|(value, _)| value)
+        };
+        cells().all(|value| self.is_text(value) || (may_have_gaps && is_void(value)))
+            && cells().any(|value| !is_void(value))
+    }
+}
+
+fn is_void(value: &[u8]) -> bool {
+    value.is_empty() || value == b"-"
+}
+
+/// What stands to the right of a hit is a cell, and no label.
+fn miss_words<'t>(rows: &[Outline<'t>], notation: &Notation) -> FxHashSet<&'t [u8]> {
+    let is_word = |hit: &str| cell::number(hit.as_bytes()).is_none();
+    let rows = if notation.stated_hit().is_some_and(is_word) { rows } else { &[] };
+    let cells = rows.iter().flat_map(|row| row.cells().skip_while(|value| !notation.is_hit(value)));
+    cells.filter(|value| Cell::of(value).is_none()).collect()
+}

@@ -1,0 +1,102 @@
+//! Finds the rows or columns that sum up the others. As a test, one would hit everything.
+
+use super::keywords;
+use crate::bits::{Id, Sets, ids};
+use crate::error::{Error, Result};
+use crate::message::{Warning, examples};
+
+/// The rows of a table, or its columns.
+pub struct Lines<'t, K, M> {
+    pub names: &'t [&'t str],
+    pub hits: &'t Sets<K, M>,
+    /// The cells that hold a number other than 0 and 1.
+    pub counts: &'t Sets<K, M>,
+    /// `row` or `column`.
+    pub noun: &'static str,
+    /// Whether a doubt is an error, and not only a warning.
+    pub is_strict: bool,
+}
+
+impl<K: Id, M: Id> Lines<'_, K, M> {
+    /// The lines that are neither totals nor durations.
+    pub fn kept(&self, warnings: &mut Vec<Warning>) -> Result<Vec<K>> {
+        let name = |line: K| self.names[line.index()];
+        let has_counts = |line: K| self.counts.size(line) > 0;
+        // A total across the lines puts a count at the end of each.
+        let is_counted = |line: K| {
+            self.counts
+                .get(line)
+                .iter()
+                .next()
+                .is_some_and(|at| at.index() + 1 < self.hits.universe())
+        };
+        let is_named = |line: K| keywords::is_total(name(line)) || keywords::is_all(name(line));
+        let is_time = |line: K| keywords::is_duration(name(line)) && has_counts(line);
+
+        let all = ids::<K>(self.hits.len());
+        let unnamed: Vec<K> =
+            all.clone().filter(|&line| !is_named(line) && !is_time(line)).collect();
+        let plain: Vec<K> = unnamed.iter().copied().filter(|&line| !is_counted(line)).collect();
+        let hitting = plain.iter().filter(|&&line| self.hits.size(line) > 0).count();
+        let is_mostly_plain = hitting >= 2 && hitting > unnamed.len() - plain.len();
+        let others = if is_mostly_plain { &plain } else { &unnamed };
+        let mut is_hit = vec![false; self.hits.universe()];
+        others
+            .iter()
+            .flat_map(|&line| self.hits.get(line).iter())
+            .for_each(|at| is_hit[at.index()] = true);
+        let union = is_hit.iter().filter(|&&is_hit| is_hit).count();
+        let hits: usize = others.iter().map(|&line| self.hits.size(line) as usize).sum();
+        let covers = |line: K| {
+            others.len() >= 2
+                && self.hits.get(line).iter().filter(|at| is_hit[at.index()]).count() == union
+        };
+
+        let (mut kept, mut totals, mut doubtful) = (Vec::new(), Vec::new(), Vec::new());
+        for line in all {
+            let is_total = keywords::is_total(name(line));
+            let equals = || covers(line) && self.hits.size(line) as usize == union;
+            let is_sum = has_counts(line) && (is_total || (is_named(line) && is_mostly_plain));
+            if is_time(line) || (is_sum && equals()) {
+                totals.push(name(line));
+                continue;
+            }
+            let is_doubtful = match (is_named(line), has_counts(line)) {
+                (true, true) => is_mostly_plain || covers(line),
+                // Sums of 1 and 0 are right only where no two lines share a hit.
+                (true, false) => is_total && hits == union && equals(),
+                (false, _) => is_mostly_plain && is_counted(line) && covers(line),
+            };
+            doubtful.extend(is_doubtful.then(|| name(line)));
+            kept.push(line);
+        }
+        self.report(&totals, &doubtful, warnings).map(|()| kept)
+    }
+
+    fn report(
+        &self,
+        totals: &[&str],
+        doubtful: &[&str],
+        warnings: &mut Vec<Warning>,
+    ) -> Result<()> {
+        let noun = self.noun;
+        if !totals.is_empty() {
+            let message =
+                format!("{noun}s of totals or times were set aside: {}", examples(totals));
+            warnings.push(Warning::new("totals", message));
+        }
+        if doubtful.is_empty() {
+            return Ok(());
+        }
+        let doubt = format!(
+            "the {noun} {} may hold totals or other figures, and not hits",
+            examples(doubtful)
+        );
+        let fix = format!("if so, leave it out with --skip-{noun}s");
+        if self.is_strict {
+            return Err(Error::new(doubt).fix(format!("{fix}; if it is a test, use --from matrix")));
+        }
+        warnings.push(Warning::new("possible-totals", format!("{doubt}; {fix}")));
+        Ok(())
+    }
+}
