@@ -7,11 +7,14 @@ fn each_fault_names_its_place_and_its_fix() {
     let cases: [(&[u8], &[&str]); 14] = [
         (
             b"test,a,b\nt1,1,0\nt2,0,maybe\n",
-            &["in.csv, line 3, column \"b\"", "\"maybe\"", "hits are"],
+            &["in.csv, line 3, column \"b\"", "\"maybe\"", "hits are", "--hit"],
         ),
         (b"test,a,b\nt1,1,-1\n", &["line 2", "\"-1\" is neither"]),
         (b"test,a,b\nt1,1,NaN\n", &["line 2", "\"NaN\" is neither"]),
-        (b"test,a,b\nt1,1\n", &["line 2", "\"t1\" has 2 cells, but the header has 3", "fill in"]),
+        (
+            b"test,a,b\nt1,1\n",
+            &["line 2", "\"t1\" has 2 cells, but the header has 3", "fill in", "--from lists"],
+        ),
         (b"test,a,b\nt,1,1,0\n", &["line 2", "has 4 cells", "quotes"]),
         (b"test,a,b\n,1,0\n", &["line 2", "no name"]),
         (b"test,a,b\n\"t1,1,0\nt2,0,1\n", &["line 2", "never closed"]),

@@ -128,6 +128,6 @@ fn rows_that_a_stray_quote_swallows_are_named() {
 
 #[test]
 fn the_summary_names_the_column_that_turns_pairs_into_misses() {
-    let run = reduce("test,mutant,time\na,m1,0\nb,m2,3\n", &["--from", "pairs"]);
-    run.ok().says(&["hit or miss in column \"time\""]);
+    let run = reduce("test,mutant,calls\na,m1,0\nb,m2,3\n", &["--from", "pairs"]);
+    run.ok().says(&["hit or miss in column \"calls\""]);
 }

@@ -100,7 +100,7 @@ impl Columns {
         self.labels.get(RequirementId::new(column))
     }
 
-    pub fn with_role(&self, role: Role) -> impl Iterator<Item = usize> {
+    pub fn with_role(&self, role: Role) -> impl DoubleEndedIterator<Item = usize> {
         (0..self.roles.len()).filter(move |&column| self.roles[column] == role)
     }
 

@@ -4,16 +4,13 @@ use super::cell::{self, Cell};
 use super::columns::{Columns, Role};
 use super::keywords;
 use super::notation::Notation;
-use super::sample::Sample;
+use super::sample::{MOST_LABEL_COLUMNS, Sample};
 use crate::error::{Error, Result};
 use crate::import::{ReadOptions, TestsIn};
 use crate::message::{examples, quoted};
 
-/// No table has more columns of labels, and looking at a column takes a pass up to it.
-const MOST_LEADING: usize = 64;
-
 pub fn assign(columns: &mut Columns, sample: &Sample<'_>, options: &ReadOptions) -> Result<()> {
-    let open: Vec<usize> = columns.with_role(Role::Cell).take(MOST_LEADING + 1).collect();
+    let open: Vec<usize> = columns.with_role(Role::Cell).take(MOST_LABEL_COLUMNS + 1).collect();
     let Some((&corner, others)) = open.split_first() else {
         return Err(Error::new("no column is left for the names").fix("skip fewer columns"));
     };
@@ -23,7 +20,8 @@ pub fn assign(columns: &mut Columns, sample: &Sample<'_>, options: &ReadOptions)
     let test = columns.find(keywords::is_test).filter(holds_names);
     // The last column is never a label: text there is more likely a mark that is not known.
     let inner = others.iter().take(others.len().saturating_sub(1)).copied();
-    let is_leading = |&at: &usize| test.is_some_and(|test| at <= test) || sample.is_text_column(at);
+    let is_leading =
+        |&at: &usize| test.is_some_and(|test| at <= test) || sample.is_full_text_column(at);
     let leading: Vec<usize> = [corner].into_iter().chain(inner.take_while(is_leading)).collect();
 
     let heads_requirements = |at| keywords::heads_requirements(columns.written_label(at));
@@ -54,6 +52,7 @@ pub fn assign(columns: &mut Columns, sample: &Sample<'_>, options: &ReadOptions)
         columns.roles[at] = leading_role(at, columns, sample)?;
     }
     set_durations_aside(columns, sample);
+    set_notes_aside(columns, sample);
     if columns.are_tests {
         // What a requirement costs has no bearing on the suite.
         let costs = columns.roles.iter_mut().filter(|role| **role == Role::Cost);
@@ -68,6 +67,16 @@ pub fn set_durations_aside(columns: &mut Columns, sample: &Sample<'_>) {
     };
     for at in columns.with_role(Role::Cell).filter(is_duration).collect::<Vec<_>>() {
         columns.roles[at] = Role::Duration;
+    }
+}
+
+/// People add these at the right edge, and fill them in here and there.
+fn set_notes_aside(columns: &mut Columns, sample: &Sample<'_>) {
+    let last = columns.with_role(Role::Cell).rev();
+    let is_note =
+        |&at: &usize| keywords::is_note(columns.written_label(at)) && sample.is_text_column(at);
+    for at in last.take(MOST_LABEL_COLUMNS).filter(is_note).collect::<Vec<_>>() {
+        columns.roles[at] = Role::Label;
     }
 }
 
@@ -96,7 +105,7 @@ fn name_among(leading: &[usize], columns: &Columns, sample: &Sample<'_>) -> Resu
 fn leading_role(at: usize, columns: &Columns, sample: &Sample<'_>) -> Result<Role> {
     let label = columns.written_label(at);
     let are_cells_after_names =
-        columns.with_role(Role::Cell).last() > columns.with_role(Role::Name).next();
+        columns.with_role(Role::Cell).next_back() > columns.with_role(Role::Name).next();
     Ok(match () {
         () if keywords::is_index(label) && !sample.is_text_column(at) => Role::Index,
         () if keywords::is_duration(label) && !sample.is_mark_column(at) => Role::Duration,

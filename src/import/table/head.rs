@@ -169,7 +169,7 @@ fn header_among(rows: &[Outline<'_>]) -> Option<usize> {
         let is_test = || row.last_cells().take(2).all(cell::is_mark);
         if is_full && is_header && !is_test() {
             header = at;
-        } else if row.width == above.width && row.width > 2 && is_test() {
+        } else if row.width == above.width && row.filled > 2 && is_test() {
             break;
         }
     }

@@ -56,6 +56,10 @@ pub fn is_duration(label: &str) -> bool {
         && words().any(|word| is_among(word, &TIMES))
 }
 
+pub fn is_note(label: &str) -> bool {
+    is_among(label.trim_end_matches(['s', 'S']), &["note", "comment", "remark", "description"])
+}
+
 /// A column of pairs that may tell hits from misses, whatever words it uses.
 pub fn is_outcome(label: &str) -> bool {
     is_among(

@@ -17,6 +17,7 @@ mod keywords;
 mod notation;
 mod outline;
 mod pack;
+mod pair_labels;
 mod pair_roles;
 mod pairs;
 mod records;

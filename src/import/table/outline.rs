@@ -2,7 +2,7 @@
 
 use memchr::{memchr, memchr_iter, memchr3};
 
-use super::records::{Dialect, Position, is_line_end};
+use super::records::{Dialect, Position};
 
 /// A row that is not blank.
 #[derive(Clone, Copy)]
@@ -42,14 +42,19 @@ impl<'t> Outline<'t> {
             length += if opens_field { quoted_length(&text[stop..])? } else { 1 };
             line += memchr_iter(dialect.line_end, &text[stop..length]).count() as u64;
         }
-        let pieces = || text[..length].split(|&byte| byte == separator);
+        // Only the edges are split: under a wrong separator the first cell is the whole row.
+        let (row, is_separator) = (&text[..length], |&byte: &u8| byte == separator);
+        let is_filled =
+            |&byte: &u8| byte != separator && byte != b'"' && !byte.is_ascii_whitespace();
+        let left = row.iter().position(is_filled).map_or(row, |first| &row[..=first]);
+        let right = &row[row.iter().rposition(is_filled).unwrap_or(0)..];
         let is_empty = |piece: &&[u8]| bare(piece).is_empty();
         Some(Self {
             start,
             end: Position { byte: start.byte + length, line },
             width,
-            indent: pieces().take_while(is_empty).count(),
-            filled: width.saturating_sub(pieces().rev().take_while(is_empty).count()),
+            indent: left.split(is_separator).take_while(is_empty).count(),
+            filled: width.saturating_sub(right.rsplit(is_separator).take_while(is_empty).count()),
             text: &text[..=length],
             separator,
         })
@@ -81,8 +86,8 @@ pub fn cells(text: &[u8], separator: u8) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || {
         let text = rest.take()?;
         let quoted = if text.starts_with(b"\"") { quoted_length(text)? } else { 0 };
-        let is_end = |&byte: &u8| byte == separator || is_line_end(byte);
-        let length = quoted + text[quoted..].iter().position(is_end)?;
+
+        let length = quoted + memchr3(separator, b'\n', b'\r', &text[quoted..])?;
         rest = (text[length] == separator).then(|| &text[length + 1..]);
         Some(bare(&text[..length]))
     })

@@ -1,11 +1,9 @@
 //! Finds the test, the requirement and the outcome among the columns of pairs.
 
-use rustc_hash::FxHashMap;
-
 use super::columns::{Columns, LONG_LAYOUT_FIX, Role};
 use super::grid_roles::set_durations_aside;
 use super::keywords;
-use super::sample::Sample;
+use super::sample::{MOST_LABEL_COLUMNS, Sample};
 use crate::error::{Error, Result};
 use crate::import::ReadOptions;
 use crate::message::{examples, quoted};
@@ -25,32 +23,26 @@ pub fn assign(columns: &mut Columns, sample: &Sample<'_>, options: &ReadOptions)
     }
     let mut wanted = [(Role::Name, test), (Role::Requirement, requirement)];
     wanted.sort_by_key(|(_, labelled)| labelled.is_none());
-    let mut pair = Vec::new();
+
     for (role, labelled) in wanted {
         let column =
             labelled.or_else(|| columns.with_role(Role::Cell).next()).ok_or_else(|| {
                 Error::new("pairs need two columns").fix("the header should be test,requirement")
             })?;
         columns.roles[column] = role;
-        pair.push(column);
     }
     set_durations_aside(columns, sample);
-    // Text that varies within both tests and requirements is about the pair, and so may matter.
+    let is_needed_for_hits = options.hit.is_some() && columns.with_role(Role::Cell).count() == 1;
     let is_label = |&at: &usize| {
         !keywords::is_outcome(columns.written_label(at))
             && test.and(requirement).is_some()
             && sample.is_text_column(at)
-            && pair.iter().any(|&key| follows_from(at, key, sample))
+            && !is_needed_for_hits
     };
-    let labels: Vec<usize> = columns.with_role(Role::Cell).take(64).filter(is_label).collect();
+    let labels: Vec<usize> =
+        columns.with_role(Role::Cell).take(MOST_LABEL_COLUMNS).filter(is_label).collect();
     labels.into_iter().for_each(|at| columns.roles[at] = Role::Label);
     refuse_other_columns(columns, options)
-}
-
-fn follows_from(column: usize, key: usize, sample: &Sample<'_>) -> bool {
-    let mut seen = FxHashMap::default();
-    let mut rows = sample.values(key).zip(sample.values(column));
-    rows.all(|(key, value)| key.is_empty() || *seen.entry(key).or_insert(value) == value)
 }
 
 /// One more column can say whether the pair is a hit, once a flag has said so.

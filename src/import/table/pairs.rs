@@ -1,9 +1,14 @@
 //! The pairs layout: a row for each hit.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use super::cell;
 use super::columns::{Columns, Role};
 use super::interner::Interner;
 use super::notation::Notation;
+use super::pair_labels::LabelColumn;
 use super::records::{Records, is_line_end, plain_field};
 use super::stream::{Body, Rows};
 use crate::bits::{RequirementId, TestId};
@@ -13,8 +18,19 @@ use crate::message::quoted;
 
 pub fn read(body: Body<'_, '_>, columns: &Columns, notation: &Notation) -> Result<Matrix> {
     let line = body.first_line;
-    let mut matrix =
-        body.read(MatrixBuilder::new(), || PairRows::new(columns, notation))?.build()?;
+    let labels = columns.with_role(Role::Label).map(|_| LabelColumn::default()).collect();
+    let (builder, labels) =
+        body.read((MatrixBuilder::new(), labels), || PairRows::new(columns, notation))?;
+    if let Some((at, _)) =
+        columns.with_role(Role::Label).zip(labels).find(|(_, it)| it.is_about_pairs())
+    {
+        let label = quoted(columns.label(at));
+        return Err(Error::new(format!(
+            "the column {label} differs from pair to pair, so it may bear on the hits"
+        ))
+        .fix("if it tells hits from misses, use --hit; if it does not matter, --skip-columns"));
+    }
+    let mut matrix = builder.build()?;
     if columns.is_header_assumed {
         let (test, requirement) =
             (columns.label_of(Role::Name), columns.label_of(Role::Requirement));
@@ -55,6 +71,9 @@ struct PairRows<'c> {
     scratch: Vec<u8>,
     pairs: Vec<Pair>,
     costs: Vec<StatedCost>,
+    /// For each pair, a hash of its value in each column of labels.
+    labels: Vec<u64>,
+    row_labels: Vec<u64>,
 }
 
 impl<'c> PairRows<'c> {
@@ -67,6 +86,8 @@ impl<'c> PairRows<'c> {
             scratch: Vec::new(),
             pairs: Vec::new(),
             costs: Vec::new(),
+            labels: Vec::new(),
+            row_labels: Vec::new(),
         }
     }
 
@@ -76,6 +97,23 @@ impl<'c> PairRows<'c> {
             self.costs.push(StatedCost { pair: self.pairs.len(), cost, line });
         }
         self.pairs.push(pair);
+        if !self.row_labels.is_empty() {
+            self.labels.append(&mut self.row_labels);
+        }
+    }
+
+    fn commit_labels(&mut self, builder: &mut MatrixBuilder, columns: &mut [LabelColumn]) {
+        for (pair, values) in self.pairs.iter().zip(self.labels.chunks(columns.len().max(1))) {
+            let test = self.tests.shared_id(pair.test, |name| builder.test_id(name));
+            let requirement =
+                self.requirements.shared_id(pair.requirement, |name| builder.requirement_id(name));
+            if let (Some(test), Some(requirement)) = (test, requirement) {
+                columns
+                    .iter_mut()
+                    .zip(values)
+                    .for_each(|(column, &value)| column.add(test, requirement, value));
+            }
+        }
     }
 
     fn commit_costs(&mut self, builder: &mut MatrixBuilder) -> Result<()> {
@@ -103,11 +141,13 @@ fn take_other(
     field: &[u8],
     pair: &mut Pair,
     cost: &mut Option<Cost>,
+    labels: &mut Vec<u64>,
 ) -> Result<()> {
     match role {
         Role::Cell => pair.is_miss = !notation.read(field)?.0,
         // Here every row is a hit, so it is a word for a miss that would be misread.
         Role::Label if cell::is_miss_word(field) => return Err(hidden_miss(field)),
+        Role::Label => labels.push(FxBuildHasher.hash_one(field.trim_ascii())),
         Role::Cost if !field.trim_ascii().is_empty() => *cost = Some(notation.cost(field)?),
         _ => {}
     }
@@ -120,11 +160,12 @@ fn hidden_miss(field: &[u8]) -> Error {
 }
 
 impl Rows for PairRows<'_> {
-    type Table = MatrixBuilder;
+    type Table = (MatrixBuilder, Vec<LabelColumn>);
 
     fn clear(&mut self) {
         self.pairs.clear();
         self.costs.clear();
+        self.labels.clear();
         self.tests.forget_if_large();
         self.requirements.forget_if_large();
     }
@@ -132,6 +173,7 @@ impl Rows for PairRows<'_> {
     #[inline]
     fn take_plain(&mut self, text: &[u8], line: u64) -> Option<usize> {
         let separator = self.columns.separator;
+        self.row_labels.clear();
         let (mut pair, mut cost, mut at) = (Pair::default(), None, 0);
         for (index, &role) in self.columns.roles.iter().enumerate() {
             if index > 0 {
@@ -147,7 +189,15 @@ impl Rows for PairRows<'_> {
                     let field;
                     (field, length) = plain_field(&text[at..], separator, &mut self.scratch)?;
                     (role != Role::Blank || field.is_empty()).then_some(())?;
-                    take_other(self.notation, role, field, &mut pair, &mut cost).ok()?;
+                    take_other(
+                        self.notation,
+                        role,
+                        field,
+                        &mut pair,
+                        &mut cost,
+                        &mut self.row_labels,
+                    )
+                    .ok()?;
                 }
             }
             at += length;
@@ -157,17 +207,18 @@ impl Rows for PairRows<'_> {
     }
 
     fn take_record(&mut self, record: &Records, line: u64) -> Result<()> {
+        self.row_labels.clear();
         let (mut pair, mut cost) = (Pair::default(), None);
         self.columns.visit(record, |role, field| match role {
             Role::Name => self.tests.field(field).map(|test| pair.test = test),
             Role::Requirement => self.requirements.field(field).map(|id| pair.requirement = id),
-            _ => take_other(self.notation, role, field, &mut pair, &mut cost),
+            _ => take_other(self.notation, role, field, &mut pair, &mut cost, &mut self.row_labels),
         })?;
         self.end_row(pair, cost, line);
         Ok(())
     }
 
-    fn commit(&mut self, builder: &mut MatrixBuilder) -> Result<()> {
+    fn commit(&mut self, (builder, labels): &mut Self::Table) -> Result<()> {
         for same_test in self.pairs.chunk_by(|a, b| a.test == b.test) {
             let test = self.tests.shared_id(same_test[0].test, |name| builder.test_id(name));
             let mut hits =
@@ -182,6 +233,7 @@ impl Rows for PairRows<'_> {
                 *builder.hits_of(test) = hits;
             }
         }
+        self.commit_labels(builder, labels);
         self.commit_costs(builder)
     }
 }

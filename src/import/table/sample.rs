@@ -12,6 +12,8 @@ use super::records::Position;
 use super::skip::SkippedRows;
 
 const MOST_ROWS: usize = 1000;
+/// No table has more, and looking at a column takes a pass up to it.
+pub const MOST_LABEL_COLUMNS: usize = 64;
 
 pub struct Sample<'t> {
     /// The rows of full width, without those that are skipped or labels.
@@ -64,6 +66,11 @@ impl<'t> Sample<'t> {
     pub fn is_text_column(&self, column: usize) -> bool {
         self.values(column).all(|value| is_void(value) || self.is_text(value))
             && self.values(column).any(|value| !is_void(value))
+    }
+
+    /// With gaps, text may be a mark that is not known.
+    pub fn is_full_text_column(&self, column: usize) -> bool {
+        !self.rows.is_empty() && self.values(column).all(|value| self.is_text(value))
     }
 
     /// Nothing but hits and misses, and no counts.
