@@ -69,6 +69,15 @@ fn label_rows_end_at_the_first_test() {
 }
 
 #[test]
+fn group_labels_and_units_may_stand_round_the_header() {
+    let found = result(",,ROR,AOR\ntest,cost,m1,m2\n,s,-,-\na,2,1,0\nb,3,0,1\n", &[]);
+    assert_eq!((&found["requirements"], &found["cost"]), (&json!(2), &json!(5)));
+    let pivot = "mutant,m1,m2\ntest,,\na,1,0\nb,0,1\n";
+    reduce(pivot, &[]).refuses(&["--tests-in"]);
+    assert_eq!(reduce(pivot, &["--tests-in", "rows", "--skip-rows", "test"]).out, "a\nb\n");
+}
+
+#[test]
 fn label_rows_may_be_longer_than_the_first_read() {
     let label = format!("path{}\n", format!(",{}", "p".repeat(40_000)).repeat(7));
     assert_is_small(&below_header(SMALL, &label.repeat(9)), &[], &["label-rows"]);

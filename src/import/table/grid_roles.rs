@@ -1,9 +1,8 @@
 //! Finds the names and the labels among the columns of a matrix, and which way it lies.
 
-use super::cell::{self, Cell};
 use super::columns::{Columns, Role};
 use super::keywords;
-use super::notation::Notation;
+use super::outline::Outline;
 use super::sample::{MOST_LABEL_COLUMNS, Sample};
 use crate::error::{Error, Result};
 use crate::import::{ReadOptions, TestsIn};
@@ -46,6 +45,15 @@ pub fn assign(columns: &mut Columns, sample: &Sample<'_>, options: &ReadOptions)
     };
     columns.are_tests =
         options.tests_in.map_or(heads_requirements(name), |way| way == TestsIn::Columns);
+    // pandas can write the name of the columns in the corner, and that of the rows below it.
+    let heads_tests = |row: &Outline<'_>| row.filled == 1 && keywords::is_test(&row.name());
+    if columns.are_tests
+        && options.tests_in.is_none()
+        && sample.rows.first().is_some_and(heads_tests)
+    {
+        return Err(Error::new("the corner says that the rows are requirements, and the cell below it that they are tests")
+        .fix("use --tests-in rows or --tests-in columns, and --skip-rows for the second row"));
+    }
     columns.are_names_assumed = headed.is_none() && leading.len() > 1;
     columns.roles[name] = Role::Name;
     for at in leading.into_iter().filter(|&at| at != name) {
@@ -118,40 +126,4 @@ fn leading_role(at: usize, columns: &Columns, sample: &Sample<'_>) -> Result<Rol
                 .fix("if it holds labels, leave it out with --skip-columns; if counts, use --from matrix"));
         }
     })
-}
-
-/// Taking a test for the header would lose it without a trace.
-pub fn refuse_missing_header(columns: &Columns, notation: &Notation) -> Result<()> {
-    let name = columns.with_role(Role::Name).next().unwrap_or(0);
-    let corner = columns.written_label(name);
-    if corner.is_empty() || keywords::is_test(corner) || keywords::is_requirement(corner) {
-        return Ok(());
-    }
-    let labels: Vec<&[u8]> =
-        columns.with_role(Role::Cell).map(|at| columns.written_label(at).as_bytes()).collect();
-    let has_stated_word = notation.stated_hit().is_some_and(|hit| {
-        cell::number(hit.as_bytes()).is_none() && labels.iter().any(|label| notation.is_hit(label))
-    });
-    let is_test = match labels[..] {
-        [] => columns.roles.len() > 2 && columns.roles[1] == Role::Blank,
-        // The first may be a cost.
-        [first, ref marks @ ..] => {
-            let is_cost = marks.len() > 1 && cell::number(first).is_some();
-            ((cell::is_mark(first) || is_cost) && marks.iter().all(|mark| cell::is_mark(mark)))
-                || are_counts(&labels)
-        }
-    };
-    if is_test || has_stated_word {
-        let name = quoted(columns.label(name));
-        return Err(Error::new(format!("the first row, {name}, looks like a test and not a header"))
-            .fix("if the table has no header, use --no-header; if this is the header, call its first cell test"));
-    }
-    Ok(())
-}
-
-/// Labels may be numbers too, but then at most one of them is zero.
-fn are_counts(labels: &[&[u8]]) -> bool {
-    let cells = || labels.iter().map(|label| Cell::of(label));
-    cells().all(|cell| cell.is_some())
-        && cells().filter(|&cell| cell == Some(Cell::Miss)).count() > 1
 }

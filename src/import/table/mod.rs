@@ -12,6 +12,7 @@ mod grid_roles;
 mod grid_rows;
 pub mod guard;
 mod head;
+mod headless;
 mod interner;
 mod keywords;
 mod notation;
@@ -24,6 +25,7 @@ mod records;
 mod sample;
 pub mod skip;
 mod stream;
+mod top;
 mod totals;
 
 use std::io::Read;
@@ -97,7 +99,7 @@ fn assign_roles(
         return pair_roles::assign(columns, sample, options);
     }
     grid_roles::assign(columns, sample, options)?;
-    if options.no_header { Ok(()) } else { grid_roles::refuse_missing_header(columns, notation) }
+    if options.no_header { Ok(()) } else { headless::refuse_missing_header(columns, notation) }
 }
 
 #[cfg(test)]

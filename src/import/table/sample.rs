@@ -4,12 +4,13 @@ use rustc_hash::FxHashSet;
 
 use super::cell::{self, Cell};
 use super::columns::{Columns, Role};
-use super::head::{Head, MOST_TOP_ROWS};
+use super::head::Head;
 use super::keywords;
 use super::notation::Notation;
 use super::outline::Outline;
 use super::records::Position;
 use super::skip::SkippedRows;
+use super::top::MOST_TOP_ROWS;
 
 const MOST_ROWS: usize = 1000;
 /// No table has more, and looking at a column takes a pass up to it.
@@ -103,7 +104,7 @@ impl<'t> Sample<'t> {
             cells.filter(|&(_, &role)| role == Role::Cell).map(|(value, _)| value)
         };
         cells().all(|value| self.is_text(value) || (may_have_gaps && is_void(value)))
-            && cells().any(|value| !is_void(value))
+            && (row.cell(name_column).is_empty() || cells().any(|value| !is_void(value)))
     }
 }
 

@@ -1,0 +1,104 @@
+//! Chooses the separator and the header that fit the first rows best.
+
+use std::cmp::Reverse;
+
+use memchr::memchr;
+
+use super::cell::{self, Cell};
+use super::keywords;
+use super::outline::Outline;
+use super::records::{Dialect, Position};
+use super::skip::SkippedRows;
+
+/// How many rows, from the header on, decide the separator.
+pub const SAMPLE_ROWS: usize = 4;
+/// How far down a header, or the first test below it, is looked for.
+pub const MOST_TOP_ROWS: usize = 64;
+
+/// The first rows as one separator divides them.
+pub struct Top<'t> {
+    pub dialect: Dialect,
+    pub start: Position,
+    pub rows: Vec<Outline<'t>>,
+    /// An index into `rows`.
+    pub header: Option<usize>,
+}
+
+impl<'t> Top<'t> {
+    pub fn best(text: &'t [u8], has_header: bool, skipped: &SkippedRows) -> Self {
+        let has_only_returns = memchr(b'\n', &text[..text.len().saturating_sub(1)]).is_none()
+            && memchr(b'\r', text).is_some();
+        let line_end = if has_only_returns { b'\r' } else { b'\n' };
+        let (stated, start) = stated_separator(text, line_end);
+        let separators = Dialect::SEPARATORS.iter().rev().map(|&(separator, _)| separator);
+        let tops = separators.filter(|&one| stated.is_none_or(|it| it == one)).map(|separator| {
+            let dialect = Dialect { separator, line_end };
+            let rows = Outline::all(text, start, dialect).filter(|row| !skipped.has(row.cell(0)));
+            let rows: Vec<_> = rows.take(MOST_TOP_ROWS).collect();
+            let header = match has_header {
+                true => header_among(&rows),
+                false => rows.iter().position(|row| row.width > 1),
+            };
+            Self { dialect, start, rows, header }
+        });
+        tops.max_by_key(Self::fit).expect("there are separators")
+    }
+
+    fn fit(&self) -> Option<impl Ord + use<>> {
+        let titles = self.header?;
+        let header = &self.rows[titles];
+        let sample = || self.rows[titles..].iter().take(SAMPLE_ROWS);
+        let agreeing = sample().filter(|row| row.width == header.width).count();
+        let others = sample().count() - agreeing;
+        Some((has_keyword(header), agreeing, Reverse(others), Reverse(titles), header.width))
+    }
+}
+
+/// Excel's `sep=;` on the first line, and where the table starts.
+fn stated_separator(text: &[u8], line_end: u8) -> (Option<u8>, Position) {
+    let length = memchr(line_end, text).unwrap_or(text.len());
+    let line = text[..length].strip_prefix(b"\"").unwrap_or(&text[..length]);
+    let is_known = |byte: &u8| Dialect::SEPARATORS.iter().any(|(known, _)| known == byte);
+    let is_stated = line.get(..4).is_some_and(|start| start.eq_ignore_ascii_case(b"sep="));
+    let stated = line.get(4).copied().filter(|byte| is_stated && is_known(byte));
+    (stated, Position { byte: stated.map_or(0, |_| length), line: 1 })
+}
+
+/// The first row with two cells, unless the table below it has another shape and its own header.
+fn header_among(rows: &[Outline<'_>]) -> Option<usize> {
+    let has_two =
+        |row: &Outline<'_>| row.filled > row.indent + 1 || (row.filled, row.width) == (2, 2);
+    let mut header = rows.iter().position(has_two)?;
+    for (at, row) in rows.iter().enumerate().skip(header + 1).filter(|(_, row)| has_two(row)) {
+        let (above, below) = (&rows[header], &rows[at + 1..]);
+        if has_keyword(above) {
+            break;
+        }
+        let is_wider = row.filled > above.filled;
+        let is_full = below.first().is_some_and(|next| next.width == row.width);
+        let has_cells =
+            |row: &Outline<'_>| row.last_cells().take(1).any(|it| Cell::of(it).is_some());
+        // Group labels span the cells only, and the header below them may name a cost.
+        let is_below_groups = || above.indent > 0 && !has_cells(row);
+        let is_header = match has_keyword(row) {
+            true => is_wider || row.width != above.width || is_below_groups(),
+            false => {
+                is_wider
+                    && !row.last_cells().take(3).any(cell::is_mark)
+                    && below.iter().any(has_cells)
+            }
+        };
+        let is_test = || row.last_cells().take(2).all(cell::is_mark);
+        if is_full && is_header && !is_test() {
+            header = at;
+        } else if row.width == above.width && row.filled > 2 && is_test() {
+            break;
+        }
+    }
+    Some(header)
+}
+
+fn has_keyword(row: &Outline<'_>) -> bool {
+    let is_keyword = |cell: &str| keywords::is_test(cell) || keywords::is_requirement(cell);
+    row.cells().take(4).any(|cell| str::from_utf8(cell).is_ok_and(is_keyword))
+}
