@@ -33,6 +33,7 @@ fn names_and_ids_may_hold_colons() {
 fn bare_lists_need_the_flag_and_are_named_by_line() {
     let lists = "4,7,9\n4,7\n\n8\n4,7\n";
     reduce(lists, &[]).refuses(&["--from lists"]);
+    reduce("1,2\n3,4,5\n6,7,8\n", &[]).refuses(&["--from lists"]);
     let found = result(lists, &["--from", "lists"]);
     assert_eq!((&found["tests"], &found["selected"]), (&json!(4), &json!(["1", "4"])));
     assert_eq!(reduce("m.py:1 m.py:2\nm.py:3\n", &["--from", "lists"]).out, "1\n2\n");

@@ -111,7 +111,9 @@ fn text_with_gaps_is_a_label_only_under_a_heading_for_notes() {
 
 #[test]
 fn row_numbers_before_the_names_are_no_requirement() {
-    for (label, corner) in [("", "test"), ("Unnamed: 0", "test"), ("#", "name"), ("", "name")] {
+    for (label, corner) in
+        [("", "test"), ("Unnamed: 0", "test"), ("#", "name"), ("Test ID", "name"), ("", "name")]
+    {
         let table = with_column(&SMALL.replace("test", corner), 0, &[label, "0", "1", "2", "3"]);
         assert_is_small(&table, &[], &["index-column"]);
     }
@@ -202,6 +204,8 @@ fn totals_are_neither_tests_nor_requirements() {
     assert_is_small(&format!("{SMALL}Total,2,2,1,2,2,1,0\n"), &[], &["totals"]);
     assert_is_small(&column, &[], &["totals"]);
     assert_is_small(&format!("{column}All,2,2,1,2,2,1,0,10\n"), &[], &["totals", "totals"]);
+    assert_is_small(&format!("{column}Total,2,2,1,2,2,1,0,\n"), &[], &["totals", "totals"]);
+    reduce("test,cost,m1\na,1,1\nb,2,1\nTotal,,2\n", &[]).refuses(&["--skip-rows \"Total\""]);
     let sums = with_column(TRANSPOSED, 5, &["Sum", "2", "2", "1", "2", "2", "1", "0"]);
     assert_is_small(&sums, &[], &["totals"]);
     let counts = SMALL.replace(",1", ",3") + "Total,6,6,3,6,6,3,0\n";

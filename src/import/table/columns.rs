@@ -132,15 +132,19 @@ impl Columns {
             return Err(misfit(record, width));
         }
         if self.repeats_header(record) {
-            return Err(Error::new("this row repeats the header")
-                .fix("remove it; of tables that are joined, only the first keeps its header"));
+            let error = Error::new("this row repeats the header")
+                .fix("remove it; of tables that are joined, only the first keeps its header");
+            let may_be_lists = cell::number(self.label(0).as_bytes()).is_some();
+            return Err(if may_be_lists { error.fix(LISTS_FIX) } else { error });
         }
         for (column, (&role, field)) in self.roles[..width].iter().zip(record.fields()).enumerate()
         {
-            take(role, field).map_err(|error| match self.label(column) {
-                "" => error.in_column(column + 1),
-                label => error.in_column(quoted(label)),
-            })?;
+            take(role, field).map_err(|error| with_advice_on_totals(error, record)).map_err(
+                |error| match self.label(column) {
+                    "" => error.in_column(column + 1),
+                    label => error.in_column(quoted(label)),
+                },
+            )?;
         }
         Ok(())
     }
@@ -198,6 +202,16 @@ fn labels_of(first_row: &Records, options: &ReadOptions) -> Result<Names<Require
         };
     }
     Ok(labels)
+}
+
+/// A row of totals often has a gap or a percentage where the tests have a cost or a cell.
+fn with_advice_on_totals(error: Error, record: &Records) -> Error {
+    match record.fields().next().and_then(|first| cell::text(first).ok()) {
+        Some(name) if keywords::is_total(name) => {
+            error.fix(format!("if this row holds totals, use --skip-rows {}", quoted(name)))
+        }
+        _ => error,
+    }
 }
 
 fn misfit(record: &Records, width: usize) -> Error {

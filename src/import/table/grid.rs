@@ -128,6 +128,7 @@ impl Upright<'_> {
             let (hits, counts) = (transposed(&self.hits), transposed(&self.counts));
             let lines = Lines {
                 names: &self.requirements,
+                crossing: &self.tests,
                 hits: &hits,
                 counts: &counts,
                 noun: requirement_noun,
@@ -144,6 +145,7 @@ impl Upright<'_> {
             let is_strict = !columns.is_format_stated;
             let lines = Lines {
                 names: &self.tests,
+                crossing: &self.requirements,
                 hits: &self.hits,
                 counts: &self.counts,
                 noun: test_noun,

@@ -29,6 +29,9 @@ pub fn heads_requirements(label: &str) -> bool {
 pub fn is_index(label: &str) -> bool {
     is_among(label.trim_end_matches('.'), &["", "#", "id", "idx", "index", "no", "nr", "row"])
         || starts_with(label, "unnamed:")
+        || label
+            .split_once([' ', '_'])
+            .is_some_and(|(of, rest)| is_test(of) && is_among(rest, &["id", "no"]))
 }
 
 /// Also with a unit, as in `time (s)` and `duration_ms`.

@@ -71,7 +71,8 @@ fn header_among(rows: &[Outline<'_>]) -> Option<usize> {
     let mut header = rows.iter().position(has_two)?;
     for (at, row) in rows.iter().enumerate().skip(header + 1).filter(|(_, row)| has_two(row)) {
         let (above, below) = (&rows[header], &rows[at + 1..]);
-        if has_keyword(above) {
+        // No title is all numbers, but a line of bare lists is.
+        if has_keyword(above) || above.cells().take(4).all(|it| cell::number(it).is_some()) {
             break;
         }
         let is_wider = row.filled > above.filled;

@@ -8,6 +8,8 @@ use crate::message::{Warning, examples};
 /// The rows of a table, or its columns.
 pub struct Lines<'t, K, M> {
     pub names: &'t [&'t str],
+    /// The names of the lines that cross these.
+    pub crossing: &'t [&'t str],
     pub hits: &'t Sets<K, M>,
     /// The cells that hold a number other than 0 and 1.
     pub counts: &'t Sets<K, M>,
@@ -40,13 +42,17 @@ impl<K: Id, M: Id> Lines<'_, K, M> {
         let hitting = plain.iter().filter(|&&line| self.hits.size(line) > 0).count();
         let is_mostly_plain = hitting >= 2 && hitting > unnamed.len() - plain.len();
         let others = if is_mostly_plain { &plain } else { &unnamed };
+        // Where two totals cross, the cell may be filled or not.
+        let is_corner: Vec<bool> =
+            self.crossing.iter().map(|name| keywords::is_total(name)).collect();
         let mut is_hit = vec![false; self.hits.universe()];
         others
             .iter()
             .flat_map(|&line| self.hits.get(line).iter())
-            .for_each(|at| is_hit[at.index()] = true);
+            .for_each(|at| is_hit[at.index()] = !is_corner[at.index()]);
         let union = is_hit.iter().filter(|&&is_hit| is_hit).count();
-        let hits: usize = others.iter().map(|&line| self.hits.size(line) as usize).sum();
+        let size = |line: K| self.hits.get(line).iter().filter(|at| !is_corner[at.index()]).count();
+        let are_disjoint = || others.iter().map(|&line| size(line)).sum::<usize>() == union;
         let covers = |line: K| {
             others.len() >= 2
                 && self.hits.get(line).iter().filter(|at| is_hit[at.index()]).count() == union
@@ -55,7 +61,7 @@ impl<K: Id, M: Id> Lines<'_, K, M> {
         let (mut kept, mut totals, mut doubtful) = (Vec::new(), Vec::new(), Vec::new());
         for line in all {
             let is_total = keywords::is_total(name(line));
-            let equals = || covers(line) && self.hits.size(line) as usize == union;
+            let equals = || covers(line) && size(line) == union;
             let is_sum = has_counts(line) && (is_total || (is_named(line) && is_mostly_plain));
             if is_time(line) || (is_sum && equals()) {
                 totals.push(name(line));
@@ -64,7 +70,7 @@ impl<K: Id, M: Id> Lines<'_, K, M> {
             let is_doubtful = match (is_named(line), has_counts(line)) {
                 (true, true) => is_mostly_plain || covers(line),
                 // Sums of 1 and 0 are right only where no two lines share a hit.
-                (true, false) => is_total && hits == union && equals(),
+                (true, false) => is_total && equals() && are_disjoint(),
                 (false, _) => is_mostly_plain && is_counted(line) && covers(line),
             };
             doubtful.extend(is_doubtful.then(|| name(line)));
