@@ -1,7 +1,5 @@
 //! Joins several inputs by test name.
 
-use std::collections::hash_map::Entry;
-
 use rustc_hash::FxHashMap;
 
 use super::{Format, ReadOptions};
@@ -18,6 +16,9 @@ pub struct Input {
 
 /// Each input's requirements by their ids in the joined matrix.
 type Renumbering = Per<RequirementId, RequirementId>;
+
+/// The first input that has some label and place, and its requirements with them.
+type FirstSeen = (usize, Vec<RequirementId>);
 
 pub fn join(mut inputs: Vec<Input>, options: &ReadOptions) -> Result<Matrix> {
     if inputs.len() <= 1 {
@@ -84,9 +85,7 @@ fn added_requirements(inputs: &[Input], builder: &mut MatrixBuilder) -> Vec<Renu
 }
 
 fn united_requirements(inputs: &[Input], builder: &mut MatrixBuilder) -> Result<Vec<Renumbering>> {
-    // For each label and place: the first input that has it, and its requirements there.
-    let mut known: FxHashMap<(&str, Option<Place<'_>>), (usize, Vec<RequirementId>)> =
-        FxHashMap::default();
+    let mut known: FxHashMap<(&str, Option<Place<'_>>), FirstSeen> = FxHashMap::default();
     let mut renumberings: Vec<Renumbering> = Vec::new();
     for (index, Input { name, format, matrix }) in inputs.iter().enumerate() {
         let refusal = |why: String| {
@@ -111,10 +110,8 @@ fn united_requirements(inputs: &[Input], builder: &mut MatrixBuilder) -> Result<
         let mut matched = rustc_hash::FxHashSet::default();
         for own in ids(matrix.requirements.len()) {
             let label = matrix.requirements.get(own);
-            let (first, equals) = match known.entry((label, matrix.details.place(own))) {
-                Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => entry.insert((index, Vec::new())),
-            };
+            let (first, equals) =
+                known.entry((label, matrix.details.place(own))).or_insert((index, Vec::new()));
             if *first == index {
                 equals.push(builder.new_requirement(label));
             } else if equals.len() > 1 || !matched.insert(equals[0]) {

@@ -29,7 +29,9 @@ fn is_recognised(head: &str) -> bool {
 fn read(text: &str, is_format_stated: bool) -> Result<Matrix> {
     let usual = read_with(text, by_requirement, "an OR-Library set-cover file");
     if !has_railway_lines(text) {
-        return usual;
+        return usual.map_err(|error| {
+            error.fix("if each line is a test with its requirements, use --from lists")
+        });
     }
     match (usual, read_railway(text)) {
         (Ok(_), Ok(_)) if !is_format_stated => Err(Error::new(

@@ -129,23 +129,48 @@ fn read_arcs_as_lines(connection: &Connection, keys: &Keys) -> Result<Points> {
 fn collect_arcs(
     connection: &Connection,
     keys: &Keys,
-    take: impl Fn(&mut Points, ContextId, FileId, [i32; 2]),
+    take: impl Fn(&mut Points, ContextId, FileId, [i32; 2]) + Send,
 ) -> Result<Points> {
-    let mut points = Points::default();
-    scan(connection, "arc", "file_id, context_id, fromno, tono", "", |row| {
-        let (file, context) = keys.of(row)?;
-        let ends = [row.get(2).map_err(damaged)?, row.get(3).map_err(damaged)?];
-        take(&mut points, context, file, ends);
-        Ok(())
-    })?;
-    Ok(points)
+    const BATCH_ROWS: usize = 16 * 1024;
+    let (sender, batches) = std::sync::mpsc::sync_channel::<Vec<_>>(4);
+    // Numbering the arcs takes as long as the scan. It waits for batches, so it has a thread of its
+    // own and not one of the pool, which may have no other.
+    std::thread::scope(|scope| {
+        let numbering = scope.spawn(move || {
+            let mut points = Points::default();
+            for ((file, context), ends) in batches.into_iter().flatten() {
+                take(&mut points, context, file, ends);
+            }
+            points
+        });
+        let mut batch = Vec::new();
+        let send = move |batch| sender.send(batch).expect("the numbering outlives the scan");
+        scan(connection, "arc", "file_id, context_id, fromno, tono", "", |row| {
+            batch.push((keys.of(row)?, [integer(row, 2)?, integer(row, 3)?]));
+            if batch.len() == BATCH_ROWS {
+                send(std::mem::replace(&mut batch, Vec::with_capacity(BATCH_ROWS)));
+            }
+            Ok(())
+        })?;
+        send(batch);
+        drop(send);
+        Ok(numbering.join().expect("the numbering does not panic"))
+    })
+}
+
+#[inline]
+fn integer<T: TryFrom<i64>>(row: &Row<'_>, column: usize) -> Result<T> {
+    let value = row.get_ref(column).map_err(damaged)?.as_i64().ok();
+    value
+        .and_then(|value| value.try_into().ok())
+        .ok_or_else(|| Error::new(format!("column {} holds no id or line number", column + 1)))
 }
 
 impl Keys {
     #[inline]
     fn of(&self, row: &Row<'_>) -> Result<(FileId, ContextId)> {
         let find = |column, ids: &FxHashMap<i64, WordId>, table| {
-            let key = row.get(column).map_err(damaged)?;
+            let key = integer(row, column)?;
             ids.get(&key).copied().ok_or_else(|| Error::new(format!("there is no {table} {key}")))
         };
         Ok((find(0, &self.files, "file")?, find(1, &self.contexts, "context")?))

@@ -9,9 +9,9 @@ use super::RECORD_CONTEXTS;
 use super::contexts::{FileId, Names, Tests};
 use super::points::{Point, Points};
 use crate::error::{Error, Result};
+use crate::import::tools::json;
 use crate::import::{Criterion, ReadOptions};
 use crate::matrix::Matrix;
-use crate::message::quoted;
 
 pub fn is_recognised(head: &str) -> bool {
     head.trim_start().starts_with('{')
@@ -24,9 +24,7 @@ pub fn read(input: impl BufRead, options: &ReadOptions) -> Result<Matrix> {
             .fix("read the .coverage database, or use --criterion line"));
     }
     let mut report = Report::default();
-    let mut parser = serde_json::Deserializer::from_reader(input);
-    let root = Value { at: At::Root, report: &mut report };
-    root.deserialize(&mut parser).and_then(|()| parser.end()).map_err(malformed)?;
+    json::read(input, "a coverage.py report", Value { at: At::Root, report: &mut report })?;
     if !report.has_contexts {
         return Err(Error::new("this report has no per-test data")
             .fix(RECORD_CONTEXTS)
@@ -35,14 +33,6 @@ pub fn read(input: impl BufRead, options: &ReadOptions) -> Result<Matrix> {
     let tests = Tests::of(&report.names, options.shards)?;
     let matrix = report.points.into_matrix(&report.names, tests)?;
     Ok(matrix.described("a coverage.py JSON report of lines"))
-}
-
-fn malformed(error: serde_json::Error) -> Error {
-    let (line, column, text) = (error.line(), error.column(), error.to_string());
-    let fault = text.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&text);
-    let error = Error::new(format!("this JSON is malformed: {}", quoted(fault)))
-        .fix("check that the file is whole");
-    if line == 0 { error } else { error.at_line(line as u64).in_column(column) }
 }
 
 #[derive(Default)]

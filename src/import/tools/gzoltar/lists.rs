@@ -2,9 +2,9 @@
 
 use std::io::BufRead;
 
-use crate::import::tools::java;
 use crate::error::{Error, Result};
 use crate::import::text::for_each_line;
+use crate::import::tools::java;
 use crate::matrix::Cost;
 use crate::message::quoted;
 

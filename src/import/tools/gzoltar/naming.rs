@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::import::tools::java;
 use super::lists::{Element, Test};
+use crate::import::tools::java;
 use crate::matrix::{MatrixBuilder, Place};
 use crate::message::{counted, examples};
 

@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::import::tools::java;
 use super::siblings::{Sibling, Siblings, check_listed};
 use super::tables::{self, Numbered};
 use crate::bits::RequirementId;
 use crate::error::{Error, Result};
 use crate::import::source::Source;
+use crate::import::tools::java;
 use crate::matrix::{Matrix, MatrixBuilder, Status};
 use crate::message::{counted, examples};
 

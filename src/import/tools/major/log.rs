@@ -1,10 +1,10 @@
 //! `mutants.log`: `NUMBER:OPERATOR:FROM:TO:CLASS@METHOD:LINE:[OFFSET:]BEFORE |==> AFTER`.
 
-use crate::import::tools::java;
 use super::tables::{Numbered, insert_once};
 use crate::error::{Error, Result};
 use crate::import::source::Source;
 use crate::import::text::for_each_line;
+use crate::import::tools::java;
 use crate::matrix::Place;
 use crate::message::quoted;
 

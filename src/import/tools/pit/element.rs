@@ -19,13 +19,11 @@ enum Child {
     Description,
     FirstKiller,
     Killers,
-    /// Tests that ran, or could have. They are part of the suite, but this is no hit.
-    OtherTests,
 }
 
 #[derive(Default)]
 pub struct Element {
-    texts: [String; Child::OtherTests as usize + 1],
+    texts: [String; Child::Killers as usize + 1],
     open: Option<Child>,
     killers: Vec<TestId>,
     /// PIT writes a character beyond 16 bits as two references, one for each UTF-16 unit.
@@ -54,7 +52,7 @@ impl Element {
             "description" => Some(Child::Description),
             "killingTest" => Some(Child::FirstKiller),
             "killingTests" => Some(Child::Killers),
-            "succeedingTests" | "coveringTests" => Some(Child::OtherTests),
+
             _ => None,
         };
         if let Some(child) = self.open {
@@ -102,7 +100,7 @@ impl Element {
                 self.killers.extend((!text.is_empty()).then(|| report.roster.test(text)));
             }
             Child::Killers => report.roster.for_each_in(text, |test| self.killers.push(test)),
-            Child::OtherTests => report.roster.for_each_in(text, |_| {}),
+
             _ => {}
         }
     }

@@ -5,9 +5,9 @@ use std::io::Read;
 use serde::Deserialize;
 use serde::de::{Error as _, MapAccess};
 
-use crate::import::tools::json::{self, Fields, Object, each, skip};
 use crate::bits::WordId;
 use crate::error::{Error, Result};
+use crate::import::tools::json::{self, Fields, Object, each, skip};
 use crate::matrix::{NameIndex, Status};
 
 type WithKillers = (Mutant, Vec<WordId>);
