@@ -61,8 +61,8 @@ fn a_full_matrix_gives_the_true_minimum() {
 }
 
 #[test]
-fn survivors_and_tests_that_kill_nothing_are_known() {
-    assert_eq!(tests_of(full()), [A, B, C]);
+fn survivors_are_requirements_and_only_killers_are_tests() {
+    assert_eq!(tests_of(full()), [A, B]);
     let label = |index| format!("p/q/Calc.java:7 Calc.<init>(I)V MathMutator #{index}: + to -");
     assert!(read(full()).unwrap().requirements().eq((1..=4).map(label)));
 }
