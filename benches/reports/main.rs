@@ -66,7 +66,8 @@ fn main() {
         let (size, ratio) =
             (megabytes(path.metadata().unwrap().len()), ours.div_duration_f64(bare));
         let (name, peak) = (case.name, peak_of_reading(&path));
-        println!("| {name} | {size} | {bare:.0?} | {ours:.0?} | {ratio:.2} | {peak} |");
+        let (bare, ours) = (bare.as_millis(), ours.as_millis());
+        println!("| {name} | {size} | {bare} ms | {ours} ms | {ratio:.2} | {peak} |");
     }
 }
 

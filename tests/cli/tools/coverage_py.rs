@@ -192,3 +192,20 @@ fn a_report_cut_at_any_byte_is_refused() {
         }
     }
 }
+
+#[test]
+fn rows_keep_their_tests_across_batches() {
+    // Test i runs line 3 of one file and, in a row far from that, line 8 * (i % 20) of the other.
+    let rows = "
+        insert into meta values ('has_arcs', '0');
+        with recursive n(i) as (select 10 union all select i + 1 from n where i < 9000)
+        insert into context select i, 't.py::t' || i || '|run' from n;
+        insert into line_bits select 1, id, x'08' from context where id >= 10;
+        insert into line_bits select 9000000000, id, cast(zeroblob(id % 20) || x'01' as blob)
+        from context where id >= 10";
+    let matrix = read(database(&[rows]), None).unwrap();
+    for test in [10, 263, 4711, 9000] {
+        let expected = format!("m.py:{} z.py:3", 8 * (test % 20));
+        assert_eq!(hits(&matrix, &format!("t.py::t{test}")), expected);
+    }
+}

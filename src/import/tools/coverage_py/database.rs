@@ -1,25 +1,27 @@
 //! The tables of a `.coverage` database, each read in one plain scan.
 
 use rusqlite::{Connection, OptionalExtension, Row};
-use rustc_hash::FxHashMap;
 
 use super::RECORD_CONTEXTS;
 use super::connection::damaged;
 use super::contexts::{ContextId, FileId, Names, Tests};
-use super::line_bits::LineBits;
+use super::keys::Keys;
+use super::line_bits::{LineBits, Rows};
 use super::points::{Point, Points};
+use super::relay::relay;
 use crate::bits::WordId;
 use crate::error::{Error, Result};
 use crate::import::{Criterion, ReadOptions};
-use crate::matrix::{Matrix, NameIndex};
+use crate::matrix::Matrix;
 use crate::message::quoted;
 
 const SCHEMA_VERSION: i64 = 7;
+const BATCH_ROWS: usize = 8 * 1024;
 
-/// Our ids, by those of the database.
-struct Keys {
-    files: FxHashMap<i64, FileId>,
-    contexts: FxHashMap<i64, ContextId>,
+/// What the rows of hits refer to.
+struct References {
+    files: Keys,
+    contexts: Keys,
 }
 
 enum Hits {
@@ -31,9 +33,12 @@ enum Hits {
 pub fn read(connection: &Connection, options: &ReadOptions) -> Result<Matrix> {
     check_schema(connection)?;
     let mut names = Names::default();
-    let keys = Keys {
-        files: read_names(connection, "file", "path", &mut names.files)?,
-        contexts: read_names(connection, "context", "context", &mut names.contexts)?,
+    let keys = References {
+        files: read_names(connection, "file", "path", |path| names.files.intern(path))?,
+        // Equal contexts need no search here, since they meet in their test.
+        contexts: read_names(connection, "context", "context", |context| {
+            names.contexts.push_unindexed(context)
+        })?,
     };
     // SQLite scans on one core, which leaves the others free to sort out the contexts.
     let mut tests = None;
@@ -50,7 +55,11 @@ pub fn read(connection: &Connection, options: &ReadOptions) -> Result<Matrix> {
     Ok(matrix.described(format!("a coverage.py database of {kind}")))
 }
 
-fn read_hits(connection: &Connection, keys: &Keys, criterion: Option<Criterion>) -> Result<Hits> {
+fn read_hits(
+    connection: &Connection,
+    keys: &References,
+    criterion: Option<Criterion>,
+) -> Result<Hits> {
     match (has_arcs(connection)?, criterion) {
         (false, Some(Criterion::Branch)) => Err(Error::new("this database has no branch coverage")
             .fix(format!("use --criterion line, or {RECORD_CONTEXTS}"))),
@@ -89,36 +98,44 @@ fn read_names(
     connection: &Connection,
     table: &str,
     column: &str,
-    names: &mut NameIndex<WordId>,
-) -> Result<FxHashMap<i64, WordId>> {
-    let mut keys = FxHashMap::default();
+    mut add: impl FnMut(&str) -> WordId,
+) -> Result<Keys> {
+    let mut keys = Keys::default();
     scan(connection, table, &format!("id, {column}"), "order by id", |row| {
         let name = row.get_ref(1).map_err(damaged)?.as_str();
         let name = name.map_err(|_| Error::new(format!("the {column} is not text")))?;
-        keys.insert(row.get(0).map_err(damaged)?, names.intern(name));
+        keys.push(integer(row, 0)?, add(name));
         Ok(())
     })?;
     Ok(keys)
 }
 
-fn read_line_bits(connection: &Connection, keys: &Keys) -> Result<LineBits> {
+fn read_line_bits(connection: &Connection, keys: &References) -> Result<LineBits> {
     let mut lines = LineBits::default();
-    scan(connection, "line_bits", "file_id, context_id, numbits", "", |row| {
-        let (file, context) = keys.of(row)?;
-        let bits = row.get_ref(2).map_err(damaged)?.as_blob();
-        lines.hit(context, file, bits.map_err(|_| Error::new("numbits is not a blob"))?)
-    })?;
+    let read = |mut batch: Rows, send: &dyn Fn(&mut _)| {
+        scan(connection, "line_bits", "file_id, context_id, numbits", "", |row| {
+            let (file, context) = keys.of(row)?;
+            let bits = row.get_ref(2).map_err(damaged)?.as_blob();
+            batch.push(context, file, bits.map_err(|_| Error::new("numbits is not a blob"))?)?;
+            if batch.len() == BATCH_ROWS {
+                send(&mut batch);
+            }
+            Ok(())
+        })
+        .map(|()| send(&mut batch))
+    };
+    relay(Rows::default(), read, |rows| lines.drain(rows))?;
     Ok(lines)
 }
 
-fn read_arcs(connection: &Connection, keys: &Keys) -> Result<Points> {
+fn read_arcs(connection: &Connection, keys: &References) -> Result<Points> {
     collect_arcs(connection, keys, |points, context, file, [from, to]| {
         points.hit(context, Point { file, line: from, target: Some(to) });
     })
 }
 
 /// A negative end stands for entering or leaving the code that starts on that line.
-fn read_arcs_as_lines(connection: &Connection, keys: &Keys) -> Result<Points> {
+fn read_arcs_as_lines(connection: &Connection, keys: &References) -> Result<Points> {
     collect_arcs(connection, keys, |points, context, file, ends| {
         for line in ends.into_iter().filter(|&line| line > 0) {
             points.hit(context, Point { file, line, target: None });
@@ -128,34 +145,27 @@ fn read_arcs_as_lines(connection: &Connection, keys: &Keys) -> Result<Points> {
 
 fn collect_arcs(
     connection: &Connection,
-    keys: &Keys,
-    take: impl Fn(&mut Points, ContextId, FileId, [i32; 2]) + Send,
+    keys: &References,
+    take: impl Fn(&mut Points, ContextId, FileId, [i32; 2]) + Sync,
 ) -> Result<Points> {
-    const BATCH_ROWS: usize = 16 * 1024;
-    let (sender, batches) = std::sync::mpsc::sync_channel::<Vec<_>>(4);
-    // Numbering the arcs takes as long as the scan. It waits for batches, so it has a thread of its
-    // own and not one of the pool, which may have no other.
-    std::thread::scope(|scope| {
-        let numbering = scope.spawn(move || {
-            let mut points = Points::default();
-            for ((file, context), ends) in batches.into_iter().flatten() {
-                take(&mut points, context, file, ends);
-            }
-            points
-        });
-        let mut batch = Vec::new();
-        let send = move |batch| sender.send(batch).expect("the numbering outlives the scan");
+    let read = |mut batch: Vec<_>, send: &dyn Fn(&mut _)| {
         scan(connection, "arc", "file_id, context_id, fromno, tono", "", |row| {
             batch.push((keys.of(row)?, [integer(row, 2)?, integer(row, 3)?]));
             if batch.len() == BATCH_ROWS {
-                send(std::mem::replace(&mut batch, Vec::with_capacity(BATCH_ROWS)));
+                send(&mut batch);
             }
             Ok(())
-        })?;
-        send(batch);
-        drop(send);
-        Ok(numbering.join().expect("the numbering does not panic"))
-    })
+        })
+        .map(|()| send(&mut batch))
+    };
+    // Numbering the arcs takes as long as the scan.
+    let mut points = Points::default();
+    relay(Vec::new(), read, |batch| {
+        for ((file, context), ends) in batch.drain(..) {
+            take(&mut points, context, file, ends);
+        }
+    })?;
+    Ok(points)
 }
 
 #[inline]
@@ -166,12 +176,12 @@ fn integer<T: TryFrom<i64>>(row: &Row<'_>, column: usize) -> Result<T> {
         .ok_or_else(|| Error::new(format!("column {} holds no id or line number", column + 1)))
 }
 
-impl Keys {
+impl References {
     #[inline]
     fn of(&self, row: &Row<'_>) -> Result<(FileId, ContextId)> {
-        let find = |column, ids: &FxHashMap<i64, WordId>, table| {
+        let find = |column, keys: &Keys, table| {
             let key = integer(row, column)?;
-            ids.get(&key).copied().ok_or_else(|| Error::new(format!("there is no {table} {key}")))
+            keys.find(key).ok_or_else(|| Error::new(format!("there is no {table} {key}")))
         };
         Ok((find(0, &self.files, "file")?, find(1, &self.contexts, "context")?))
     }

@@ -3,18 +3,42 @@
 
 use super::contexts::{ContextId, FileId, Names, Tests};
 use super::points::Point;
-use crate::bits::{Id, Per, RequirementId, Set, Sets};
+use super::relay::relay;
+use super::unpacker::{Unpacker, WORD_LINES, Word, set_bits};
+use crate::bits::{Id, Per, Set, Sets};
 use crate::error::{Error, Result};
-use crate::matrix::Matrix;
+use crate::matrix::{Matrix, MatrixBuilder};
 
-const WORD_LINES: usize = u64::BITS as usize;
+const WORD_BYTES: usize = size_of::<u64>();
+/// Few enough that their rows are still in a cache when they are stored.
+const BATCH_TESTS: usize = 256;
 
-/// Some of 64 lines of a file.
-#[derive(Clone, Copy)]
-struct Word {
-    file: FileId,
-    index: u32,
-    bits: u64,
+/// Rows of the table, each with its bytes filled up to whole words.
+#[derive(Clone, Default)]
+pub struct Rows {
+    /// With the number of words.
+    heads: Vec<(ContextId, FileId, u32)>,
+    bytes: Vec<u8>,
+}
+
+impl Rows {
+    pub fn len(&self) -> usize {
+        self.heads.len()
+    }
+
+    #[inline]
+    pub fn push(&mut self, context: ContextId, file: FileId, numbits: &[u8]) -> Result<()> {
+        if numbits.len() > i32::MAX as usize / 8 {
+            return Err(Error::new("numbits has more lines than any file"));
+        }
+        let words = numbits.len().div_ceil(WORD_BYTES);
+        let end = self.bytes.len() + words * WORD_BYTES;
+        self.heads.push((context, file, words as u32));
+        self.bytes.extend_from_slice(numbits);
+        self.bytes.extend_from_slice(&[0; WORD_BYTES]);
+        self.bytes.truncate(end);
+        Ok(())
+    }
 }
 
 #[derive(Default)]
@@ -28,79 +52,75 @@ pub struct LineBits {
 }
 
 impl LineBits {
-    pub fn hit(&mut self, context: ContextId, file: FileId, numbits: &[u8]) -> Result<()> {
-        if numbits.len() > i32::MAX as usize / 8 {
-            return Err(Error::new("numbits has more lines than any file"));
+    pub fn drain(&mut self, rows: &mut Rows) {
+        let mut rest = rows.bytes.as_chunks().0;
+        for (context, file, length) in rows.heads.drain(..) {
+            let row;
+            (row, rest) = rest.split_at(length as usize);
+            let union = self.unions.grown_to(file);
+            if union.len() < row.len() {
+                union.resize(row.len(), 0);
+            }
+            let start = self.words.len();
+            self.words.resize(start + row.len(), Word { file, index: 0, bits: 0 });
+            // Every word is written, and a zero overwritten: no branch could guess which are zero.
+            let (words, mut count) = (&mut self.words[start..], 0);
+            for ((&bytes, union), index) in row.iter().zip(union).zip(0..) {
+                let bits = u64::from_le_bytes(bytes);
+                *union |= bits;
+                words[count] = Word { file, index, bits };
+                count += usize::from(bits != 0);
+            }
+            self.words.truncate(start + count);
+            let runs = self.runs.grown_to(context);
+            match runs.last_mut() {
+                Some((_, end)) if *end == start => *end += count,
+                _ => runs.push((start, start + count)),
+            }
         }
-        let (whole, rest) = numbits.as_chunks();
-        let last = rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
-        let union = self.unions.grown_to(file);
-        if union.len() <= whole.len() {
-            union.resize(whole.len() + 1, 0);
-        }
-        let start = self.words.len();
-        let words = whole.iter().map(|&bytes| u64::from_le_bytes(bytes)).chain([last]);
-        words.enumerate().filter(|&(_, bits)| bits != 0).for_each(|(index, bits)| {
-            union[index] |= bits;
-            self.words.push(Word { file, index: index as u32, bits });
-        });
-        let runs = self.runs.grown_to(context);
-        match runs.last_mut() {
-            Some((_, end)) if *end == start => *end = self.words.len(),
-            _ => runs.push((start, self.words.len())),
-        }
-        Ok(())
+        rows.bytes.clear();
     }
 
     pub fn into_matrix(mut self, names: &Names, tests: Tests) -> Result<Matrix> {
         let Tests { mut builder, contexts } = tests;
-        // Each word of a union that is not zero has a table, from bit to requirement.
-        let mut tables: Vec<[RequirementId; WORD_LINES]> = Vec::new();
-        let mut table_of = Per::<FileId, Vec<u32>>::default();
-        let mut label = String::new();
-        for file in names.files_by_path() {
-            for (index, &bits) in self.unions.grown_to(file).iter().enumerate() {
-                table_of.grown_to(file).push(tables.len() as u32);
-                let mut table = [RequirementId::default(); WORD_LINES];
-                for bit in set_bits(bits) {
-                    let point =
-                        Point { file, line: (index * WORD_LINES + bit) as i32, target: None };
-                    table[bit] = point.add_to(&mut builder, names, &mut label);
+        self.unions.resize(names.files.len(), Vec::new());
+        let files = names.files_by_path();
+        let mut unpacker = Unpacker::new(&self.unions, &files);
+        let mut rows = Sets::new(unpacker.requirements);
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| self.add_requirements(&files, names, &mut builder));
+            let unpack = |mut batch: Sets<_, _>, send: &dyn Fn(&mut _)| {
+                for tests in contexts.chunks(BATCH_TESTS) {
+                    for phases in tests {
+                        self.words_of(phases).for_each(|words| unpacker.merge(words));
+                        batch.push(Set::List(unpacker.take_row()));
+                    }
+                    send(&mut batch);
                 }
-                tables.extend((bits != 0).then_some(table));
-            }
-        }
-
-        // A test's phases meet here, with a bit in `touched` for each table that they use.
-        let mut merged = vec![0_u64; tables.len()];
-        let mut touched = vec![0_u64; tables.len().div_ceil(WORD_LINES)];
-        let (mut rows, mut row) = (Sets::new(builder.requirement_count()), Vec::new());
-        for phases in contexts.iter() {
-            let runs = phases.iter().filter_map(|context| self.runs.get(context.index())).flatten();
-            for word in runs.flat_map(|&(start, end)| &self.words[start..end]) {
-                let table = table_of[word.file][word.index as usize] as usize;
-                merged[table] |= word.bits;
-                touched[table / WORD_LINES] |= 1 << (table % WORD_LINES);
-            }
-            row.clear();
-            for (index, marks) in touched.iter_mut().enumerate() {
-                for table in set_bits(std::mem::take(marks)).map(|bit| index * WORD_LINES + bit) {
-                    let (bits, table) = (std::mem::take(&mut merged[table]), &tables[table]);
-                    row.extend(set_bits(bits).map(|bit| table[bit]));
-                }
-            }
-            rows.push(Set::List(&row));
-        }
+            };
+            // Storing the rows in fresh memory takes as long as unpacking them.
+            relay(Sets::new(rows.universe()), unpack, |batch| {
+                rows.append(batch);
+                batch.clear();
+            });
+        });
         builder.build_with_rows(rows)
     }
-}
 
-/// It knows its length, so a vector takes it with no check for each item.
-#[inline]
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    (0..bits.count_ones()).map(move |_| {
-        let bit = bits.trailing_zeros() as usize % WORD_LINES;
-        bits &= bits - 1;
-        bit
-    })
+    fn words_of(&self, contexts: &[ContextId]) -> impl Iterator<Item = &[Word]> {
+        let runs = contexts.iter().filter_map(|context| self.runs.get(context.index())).flatten();
+        runs.map(|&(start, end)| &self.words[start..end])
+    }
+
+    /// In the order in which [`Unpacker::new`] numbers them.
+    fn add_requirements(&self, files: &[FileId], names: &Names, builder: &mut MatrixBuilder) {
+        let mut label = String::new();
+        for &file in files {
+            for (index, &bits) in self.unions[file].iter().enumerate() {
+                for line in set_bits(bits).map(|bit| (index * WORD_LINES + bit) as i32) {
+                    Point { file, line, target: None }.add_to(builder, names, &mut label);
+                }
+            }
+        }
+    }
 }

@@ -4,8 +4,11 @@ mod connection;
 mod contexts;
 mod database;
 mod json;
+mod keys;
 mod line_bits;
 mod points;
+mod relay;
+mod unpacker;
 
 use crate::error::{Error, Result};
 use crate::import::reader::Reader;

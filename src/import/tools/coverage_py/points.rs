@@ -35,7 +35,8 @@ impl Point {
         .expect("a string takes any text");
         let requirement = builder.new_requirement(label);
         let line = if line < 0 { target.unwrap_or(line) } else { line }.unsigned_abs();
-        builder.details.set_place(requirement, Place { file, line, operator: "" });
+        // A literal "" points at no memory, and comparing with it sends `memcmp` down a slow path.
+        builder.details.set_place(requirement, Place { file, line, operator: &file[..0] });
         requirement
     }
 }
