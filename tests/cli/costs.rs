@@ -25,6 +25,10 @@ fn a_table_of_times_reads_as_people_save_it() {
     for times in [
         "test,seconds\na,0.5\nb,2\nother,9\n",
         "a,0.5\nb,2",
+        "a,0.5\ntest_time,7\nb,2",
+        "test,runs,Duration (s)\na,3,0.5\nb,3,2\n",
+        ",nodeid,duration\n0,a,0.5\n1,b,2\n",
+        "test,time,cost\na,9,0.5\nb,9,2\n",
         "\u{feff}Times\r\nTest ; Seconds;\r\n\r\na;0,5;\r\nb;2;\r\n",
         "duration\tfile\tname\n0.5\tx\ta\n1.5\tx\tb\n0.5\tx\tb\n",
     ] {
@@ -99,4 +103,15 @@ fn verify_finds_the_times_that_a_result_was_made_with() {
     folder.run(&["reduce", "in.csv", "--costs", "times", "--to", "json", "-o", "result"]).ok();
     folder.run(&["verify", "in.csv", "--suite", "result"]).ok().says(&["less than 5"]);
     folder.run(&["reduce", "in.csv", "--costs", "times", "-o", "times"]).refuses(&["overwrite"]);
+}
+
+#[test]
+fn a_table_of_times_that_leaves_a_doubt_is_refused() {
+    for (times, fault) in [
+        ("test;seconds\na;1.234\nb;0,5\n", "one decimal mark"),
+        ("test,time,duration\na,1700000000,1\nb,1700000001,2\n", "call the right one cost"),
+        ("test,seconds\na,1\n\"b,2\nc,3\n", "line 3: a quote"),
+    ] {
+        costs_of(&["a", "b"], times).1.refuses(&[fault]);
+    }
 }

@@ -4,14 +4,49 @@ use super::Times;
 use crate::bits::Per;
 use crate::error::{Error, Result};
 use crate::import::table::guard::unguarded;
-use crate::matrix::{Cost, Matrix};
-use crate::message::quoted;
+use crate::import::table::keywords;
+use crate::import::table::notation::Notation;
+use crate::matrix::Matrix;
+use crate::message::{examples, quoted};
 
-const TIME_LABELS: [&str; 4] = ["seconds", "time", "duration", "cost"];
+/// How far down the header is looked for.
+const MOST_TOP_ROWS: usize = 10;
 
 struct Row {
     line: u64,
     cells: Vec<String>,
+}
+
+impl Row {
+    /// A test may be called `test_time`, but then a number stands beside it.
+    fn is_header(&self) -> bool {
+        let is_time = |cell: &String| keywords::is_cost(cell) || keywords::is_duration(cell);
+        let is_number = |cell: &String| cell.starts_with(|first: char| first.is_ascii_digit());
+        self.cells.len() > 1 && self.cells.iter().any(is_time) && !self.cells.iter().any(is_number)
+    }
+
+    /// Where this header has the names and the times.
+    fn columns(&self) -> Result<(usize, usize)> {
+        let all = |is_it: fn(&str) -> bool| -> Vec<usize> {
+            (0..self.cells.len()).filter(|&at| is_it(&self.cells[at])).collect()
+        };
+        let time = match (&all(keywords::is_cost)[..], &all(keywords::is_duration)[..]) {
+            (&[only], _) | ([], &[only]) => only,
+            (costs, times) => {
+                let labels = examples(costs.iter().chain(times).map(|&at| &self.cells[at]));
+                return Err(Error::new(format!(
+                    "any of the columns {labels} could hold the times"
+                ))
+                .at_line(self.line)
+                .fix("call the right one cost"));
+            }
+        };
+        let is_name = |label: &str| label.eq_ignore_ascii_case("name");
+        let is_labelled = |label: &str| !label.is_empty();
+        let guesses = [keywords::is_test, is_name, is_labelled];
+        let name = guesses.into_iter().flat_map(all).find(|&at| at != time);
+        Ok((name.unwrap_or(usize::from(time == 0)), time))
+    }
 }
 
 /// The times of the matrix's tests, and a name from the file for messages.
@@ -28,24 +63,17 @@ pub fn read(text: &str, matrix: &Matrix) -> Result<(Times, Option<String>)> {
     let readings = b"|\t;,".iter().map(|&separator| (separator, rows(text, separator)));
     let (separator, rows) =
         readings.max_by_key(|(_, rows)| known(rows)).expect("there are separators");
-    let has_label = |row: &Row, labels: &[&str]| {
-        row.cells
-            .iter()
-            .position(|cell| labels.iter().any(|label| label.eq_ignore_ascii_case(cell)))
-    };
-    let header = rows
-        .iter()
-        .take(10)
-        .position(|row| row.cells.len() > 1 && has_label(row, &TIME_LABELS).is_some());
-    let time_column = header.and_then(|at| has_label(&rows[at], &TIME_LABELS)).unwrap_or(1);
-    let name_column = header
-        .and_then(|at| has_label(&rows[at], &["test", "name"]))
-        .unwrap_or(usize::from(time_column == 0));
+    let header = rows.iter().take(MOST_TOP_ROWS).position(Row::is_header);
+    let (name_column, time_column) = header.map_or(Ok((0, 1)), |at| rows[at].columns())?;
     let width = header.map_or(2, |at| rows[at].cells.len());
     let body = &rows[header.map_or(0, |at| at + 1)..];
 
     let mut times: Times = Per::filled(None, matrix.tests.len());
+    let notation = Notation::new(None, separator);
     for Row { line, cells } in body {
+        if matches!(&cells[..], [only] if only.contains('\n')) {
+            return Err(Error::new("a quote on this line is not closed").at_line(*line));
+        }
         let cell = |column: usize| cells.get(column).map_or("", String::as_str);
         let Some(test) = matrix.tests.find(unguarded(cell(name_column))) else { continue };
         if cells.len() > width {
@@ -56,16 +84,13 @@ pub fn read(text: &str, matrix: &Matrix) -> Result<(Times, Option<String>)> {
             .at_line(*line)
             .fix("write a decimal point, and put test,seconds above any further columns"));
         }
-        let time = if separator == b',' {
-            cell(time_column).to_owned()
-        } else {
-            cell(time_column).replace(',', ".")
-        };
+        let time = cell(time_column);
         if !time.is_empty() {
-            let time: Cost = time.parse().map_err(|error: Error| error.at_line(*line))?;
+            let time = notation.cost(time.as_bytes()).map_err(|error| error.at_line(*line))?;
             times[test] = Some(times[test].unwrap_or_default().plus(time));
         }
     }
+    notation.refuse_mixed_decimals()?;
     Ok((times, body.last().and_then(|row| row.cells.get(name_column)).cloned()))
 }
 
