@@ -27,7 +27,14 @@ fn is_recognised(head: &str) -> bool {
     };
     let is_named = |line| split_name(line).is_some_and(|(name, _)| is_name(name));
     let mut lines = entries(whole).peekable();
-    lines.peek().is_some() && lines.all(|(_, line)| is_named(line)) && !has_only_places(whole)
+    // A header with an empty corner is the only line that starts with a tab.
+    let mut indents = whole.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+    let is_indented = |line: &str| line.starts_with('\t');
+    let has_corner = indents.next().is_some_and(is_indented) && !indents.all(is_indented);
+    lines.peek().is_some()
+        && lines.all(|(_, line)| is_named(line))
+        && !has_only_places(whole)
+        && !has_corner
 }
 
 fn read(source: Source<'_>, options: &ReadOptions) -> Result<Matrix> {

@@ -61,3 +61,10 @@ fn a_table_with_a_colon_in_every_name_is_not_taken_for_lists() {
     assert_eq!(reduce(rows, &["--no-header"]).out, "ui:a\nui:b\n");
     assert_eq!(reduce(format!("test,m.py:1,m.py:2\n{rows}"), &[]).out, "ui:a\nui:b\n");
 }
+
+#[test]
+fn a_tabbed_table_with_an_empty_corner_is_not_taken_for_lists() {
+    let table = "\tm.py:1\tm.py:2\nui: a\t1\t0\nui: b\t0\t1\n";
+    assert_eq!(reduce(table, &[]).out, "ui: a\nui: b\n");
+    assert_eq!(reduce("\ta: 1\n\tb: 2 3\n", &[]).out, "a\nb\n");
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::run::{SMALL, reduce, result};
+use crate::run::{Folder, SMALL, reduce, result};
 
 const TRANSPOSED: &str = "mutant,a,b,c,idle\n\
     m1,1,1,0,0\nm2,1,1,0,0\nm3,0,1,0,0\nm4,1,0,1,0\nm5,1,0,1,0\nm6,0,0,1,0\nlive,0,0,0,0\n";
@@ -241,4 +241,47 @@ fn pairs_set_aside_only_the_columns_that_cannot_matter() {
     let varying = "test,mutant,how\na,m1,PASS\na,m2,FAIL\nb,m1,FAIL\n";
     reduce(varying, &[]).refuses(&["\"how\"", "--skip-columns"]);
     reduce("test,mutant,status\na,m1,PASS\n", &["--from", "pairs"]).refuses(&["--hit"]);
+}
+
+fn as_matrix(table: &str) -> String {
+    Folder::new().pipe(table, &["convert", "--to", "matrix"]).ok().out
+}
+
+#[test]
+fn an_empty_margin_does_not_make_labels_of_the_first_rows() {
+    for header in [",name,m1,m2", ",,m1,m2"] {
+        let table = format!("{header}\n,idle,,\n,a,x,\n,b,,x\n");
+        assert_eq!(as_matrix(&table), "test,m1,m2\nidle,0,0\na,1,0\nb,0,1\n");
+    }
+}
+
+#[test]
+fn numbers_under_a_heading_for_names_are_the_names() {
+    let before = [["", "0", "1", "2"], ["", "", "", ""], ["kind", "ROR", "ROR", "AOR"]];
+    for cells in before {
+        for heading in ["Mutant ID", "mutants", "Requirement", "requirement \\ test"] {
+            let table = with_column(&format!("{heading},a,b\n1,1,0\n2,0,1\n3,0,1\n"), 0, &cells);
+            assert_eq!(as_matrix(&table), "test,1,2,3\na,1,0,0\nb,0,1,1\n", "{table}");
+        }
+        for heading in ["name", "Test case", "test_id"] {
+            let table = with_column(&format!("{heading},m1,m2\n1,1,0\n2,0,1\n3,0,1\n"), 0, &cells);
+            assert_eq!(as_matrix(&table), "test,m1,m2\n1,1,0\n2,0,1\n3,0,1\n", "{table}");
+        }
+    }
+    assert_eq!(as_matrix(",Mutant 1,m2\n7,2,0\n8,3,1\n"), "test,Mutant 1,m2\n7,1,0\n8,1,1\n");
+}
+
+#[test]
+fn a_total_of_the_costs_alone_is_no_test() {
+    let table = "test,cost,m1,m2\na,0.5,1,0\nb,2,0,1\n";
+    assert_eq!(as_matrix(&format!("{table}Total,2.5,,\n")), table);
+    reduce(format!("{table}Total,2.5,,\n"), &[]).ok().says(&["set aside: \"Total\""]);
+    assert_eq!(as_matrix(&format!("{table}Total,1,,\n")), format!("{table}Total,1,0,0\n"));
+}
+
+#[test]
+fn a_title_that_looks_like_a_header_is_refused_with_the_flag() {
+    let table = format!("Test,nightly\n{}", SMALL.replace("test", "name"));
+    reduce(&table, &[]).refuses(&["a title was taken for the header", "--skip-rows"]);
+    assert_is_small(&table, &["--skip-rows", "Test"], &[]);
 }

@@ -222,7 +222,10 @@ fn misfit(record: &Records, width: usize) -> Error {
         true => "fill in the missing cells, and check that the file is not cut short",
         false => "label every column, and put quotes round a name that holds the separator",
     });
-    let is_note = record.width() == 1;
-    (if is_note { error.fix("if this row is a note, use --skip-rows") } else { error })
-        .fix(LISTS_FIX)
+    match record.width() {
+        1 => error.fix("if this row is a note, use --skip-rows"),
+        3.. if width == 2 => error.fix("if a title was taken for the header, use --skip-rows"),
+        _ => error,
+    }
+    .fix(LISTS_FIX)
 }

@@ -8,7 +8,7 @@ use super::grid_rows::{Grid, GridRows};
 use super::keywords;
 use super::notation::Notation;
 use super::stream::Body;
-use super::totals::Lines;
+use super::totals::{self, Lines};
 use crate::bits::{Id, Per, RequirementId, Set, Sets, TestId, ids, transpose};
 use crate::error::{Error, Result};
 use crate::matrix::{Cost, Matrix, MatrixBuilder};
@@ -118,11 +118,15 @@ fn transposed<K: Id, M: Id>(sets: &Sets<K, M>) -> Sets<M, K> {
 impl Upright<'_> {
     fn set_totals_aside(&mut self, columns: &Columns) -> Result<Vec<Warning>> {
         let mut warnings = Vec::new();
+        let [test_noun, requirement_noun] =
+            if columns.are_tests { ["column", "row"] } else { ["row", "column"] };
+        if let Some(total) = self.total_of_costs() {
+            warnings.push(totals::warning(test_noun, &[self.tests[total.index()]]));
+            self.retain(&ids(self.tests.len()).filter(|&test| test != total).collect::<Vec<_>>());
+        }
         let has_counts = self.counts.total_size() > 0;
         let is_suspect =
             |names: &[&str]| has_counts || names.iter().any(|name| keywords::is_total(name));
-        let [test_noun, requirement_noun] =
-            if columns.are_tests { ["column", "row"] } else { ["row", "column"] };
         // A total of requirements is hit by every useful test, so a doubt there changes no suite.
         if is_suspect(&self.requirements) {
             let (hits, counts) = (transposed(&self.hits), transposed(&self.counts));
@@ -152,12 +156,26 @@ impl Upright<'_> {
                 is_strict,
             };
             let kept = lines.kept(&mut warnings)?;
-            self.hits.retain(&kept);
-            self.counts.retain(&kept);
-            self.tests = kept.iter().map(|at| self.tests[at.index()]).collect();
-            self.costs = kept.iter().map(|at| self.costs[at.index()]).collect();
+            self.retain(&kept);
         }
         Ok(warnings)
+    }
+
+    /// A `Total` that hits nothing, and costs what the others cost together.
+    fn total_of_costs(&self) -> Option<TestId> {
+        let is_idle_total =
+            |&at: &TestId| keywords::is_total(self.tests[at.index()]) && self.hits.size(at) == 0;
+        let total = ids(self.tests.len()).rfind(is_idle_total)?;
+        let others = self.costs.iter().enumerate().filter(|&(at, _)| at != total.index());
+        let sum = others.filter_map(|(_, &cost)| cost).reduce(Cost::plus)?;
+        (self.costs[total.index()] == Some(sum)).then_some(total)
+    }
+
+    fn retain(&mut self, kept: &[TestId]) {
+        self.hits.retain(kept);
+        self.counts.retain(kept);
+        self.tests = kept.iter().map(|at| self.tests[at.index()]).collect();
+        self.costs = kept.iter().map(|at| self.costs[at.index()]).collect();
     }
 
     fn build(self, columns: &Columns) -> Result<Matrix> {

@@ -19,8 +19,10 @@ pub fn assign(columns: &mut Columns, sample: &Sample<'_>, options: &ReadOptions)
     let test = columns.find(keywords::is_test).filter(holds_names);
     // The last column is never a label: text there is more likely a mark that is not known.
     let inner = others.iter().take(others.len().saturating_sub(1)).copied();
-    let is_leading =
-        |&at: &usize| test.is_some_and(|test| at <= test) || sample.is_full_text_column(at);
+    let numbered = test.is_none().then(|| numbered_names(&open, columns, sample)).flatten();
+    let is_leading = |&at: &usize| {
+        test.or(numbered).is_some_and(|name| at <= name) || sample.is_full_text_column(at)
+    };
     let leading: Vec<usize> = [corner].into_iter().chain(inner.take_while(is_leading)).collect();
 
     let heads_requirements = |at| keywords::heads_requirements(columns.written_label(at));
@@ -36,6 +38,7 @@ pub fn assign(columns: &mut Columns, sample: &Sample<'_>, options: &ReadOptions)
                 && (at == corner || keywords::is_requirement(columns.written_label(at)))
         })),
     };
+    let headed = headed.or(numbered);
     let name = match headed {
         Some(name) => name,
         None if options.tests_in == Some(TestsIn::Columns) => {
@@ -86,6 +89,21 @@ fn set_notes_aside(columns: &mut Columns, sample: &Sample<'_>) {
     for at in last.take(MOST_LABEL_COLUMNS).filter(is_note).collect::<Vec<_>>() {
         columns.roles[at] = Role::Label;
     }
+}
+
+/// Numbers under a heading such as `Mutant ID`, after columns that hold no names: an index, a
+/// margin or categories. As cells they would hit everything.
+fn numbered_names(open: &[usize], columns: &Columns, sample: &Sample<'_>) -> Option<usize> {
+    let is_headed = |at| keywords::heads_names(columns.written_label(at));
+    let is_nameless = |&at: &usize| match sample.is_text_column(at) {
+        true => !sample.is_all_different(at),
+        false => keywords::is_index(columns.written_label(at)) && !is_headed(at),
+    };
+    let before = open.iter().take_while(|at| is_nameless(at)).count();
+    open.get(before).copied().filter(|&at| {
+        let has_numbers = !sample.is_text_column(at) && !sample.is_mark_column(at);
+        before > 0 && is_headed(at) && has_numbers && sample.is_all_different(at)
+    })
 }
 
 /// The only column of text whose values are all different. Failing that, names may be numbers.

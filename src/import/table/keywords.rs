@@ -25,6 +25,16 @@ pub fn heads_requirements(label: &str) -> bool {
     starts_with(label, "mutant") || starts_with(label, "requirement")
 }
 
+/// A heading for names, even of those that are numbers: `name`, `Test case`, `mutant_id`.
+pub fn heads_names(label: &str) -> bool {
+    const THINGS: [&str; 5] = ["test", "testcase", "mutant", "requirement", "name"];
+    const KINDS: [&str; 6] = ["case", "name", "id", "no", "nr", "number"];
+    let words = label.split([' ', '_', '-', '.', '/', '\\']).filter(|word| !word.is_empty());
+    let mut words = words.map(|word| word.trim_end_matches(['s', 'S']));
+    words.next().is_some_and(|word| is_among(word, &THINGS))
+        && words.all(|word| is_among(word, &THINGS) || is_among(word, &KINDS))
+}
+
 /// What pandas, R and people write above running numbers.
 pub fn is_index(label: &str) -> bool {
     is_among(label.trim_end_matches('.'), &["", "#", "id", "idx", "index", "no", "nr", "row"])

@@ -37,7 +37,9 @@ impl<'t> Sample<'t> {
         notation: &'t Notation,
         skipped: &SkippedRows,
     ) -> Self {
-        let name_column = columns.find(keywords::is_test).unwrap_or(0);
+        // A table may start to the right of an empty margin.
+        let margin = || head.rows().take(MOST_ROWS).map(|row| row.indent).min().unwrap_or(0);
+        let name_column = columns.find(keywords::is_test).unwrap_or_else(margin);
         let is_kept = |row: &Outline<'_>| !skipped.takes(row.cells(), name_column);
         let mut rows: Vec<_> = head.rows().take(MOST_ROWS).filter(is_kept).collect();
         let miss_words = miss_words(&rows, notation);

@@ -87,9 +87,7 @@ impl<K: Id, M: Id> Lines<'_, K, M> {
     ) -> Result<()> {
         let noun = self.noun;
         if !totals.is_empty() {
-            let message =
-                format!("{noun}s of totals or times were set aside: {}", examples(totals));
-            warnings.push(Warning::new("totals", message));
+            warnings.push(warning(noun, totals));
         }
         if doubtful.is_empty() {
             return Ok(());
@@ -105,4 +103,9 @@ impl<K: Id, M: Id> Lines<'_, K, M> {
         warnings.push(Warning::new("possible-totals", format!("{doubt}; {fix}")));
         Ok(())
     }
+}
+
+pub fn warning(noun: &str, totals: &[&str]) -> Warning {
+    let names = examples(totals);
+    Warning::new("totals", format!("{noun}s of totals or times were set aside: {names}"))
 }
