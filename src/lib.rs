@@ -21,6 +21,8 @@
 mod audit;
 mod bits;
 mod bound;
+#[allow(dead_code)]
+mod budget;
 mod cli;
 mod error;
 mod export;

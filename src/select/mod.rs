@@ -15,4 +15,5 @@ pub use ge::ge;
 pub use gre::gre;
 pub use greedy::Greedy;
 pub use hgs::Hgs;
+pub use ratio::Ratio;
 pub use sequential::sequential;
