@@ -21,7 +21,6 @@
 mod audit;
 mod bits;
 mod bound;
-#[allow(dead_code)]
 mod budget;
 mod cli;
 mod error;
@@ -32,6 +31,7 @@ mod import;
 pub mod internals;
 mod matrix;
 mod message;
+mod policy;
 mod problem;
 mod random;
 mod reduce;
@@ -48,6 +48,7 @@ pub use error::Error;
 pub use import::{CostFrom, Criterion, Format, ReadOptions, TestsIn, read, read_all, read_from};
 pub use matrix::{Cost, Matrix, MatrixBuilder};
 pub use message::Warning;
-pub use reduce::{Algorithm, Options, Outcome, Proof, reduce};
+pub use policy::{Constraints, CostLimit, GroupBy};
+pub use reduce::{Algorithm, Options, Order, Outcome, Proof, reduce};
 pub use select::FishOptions;
 pub use verify::{Verdict, verify};

@@ -30,9 +30,12 @@ pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
 
 /// The first few of some names, and how many more there are.
 pub(crate) fn examples<T: AsRef<[u8]>>(names: impl IntoIterator<Item = T>) -> String {
-    const SHOWN: usize = 3;
+    up_to(3, names)
+}
+
+pub(crate) fn up_to<T: AsRef<[u8]>>(most: usize, names: impl IntoIterator<Item = T>) -> String {
     let mut names = names.into_iter();
-    let shown: Vec<String> = names.by_ref().take(SHOWN).map(quoted).collect();
+    let shown: Vec<String> = names.by_ref().take(most).map(quoted).collect();
     match names.count() {
         0 => shown.join(", "),
         more => format!("{} and {} more", shown.join(", "), grouped(more)),

@@ -4,8 +4,9 @@ use rand::RngExt;
 use rand::seq::index::sample;
 
 use crate::bits::{Id, TestId, ids};
-use crate::matrix::{Matrix, MatrixBuilder, Policy};
-use crate::problem::Model;
+use crate::matrix::{Matrix, MatrixBuilder};
+use crate::policy::Policy;
+use crate::problem::{Model, Task};
 use crate::random::stream;
 use crate::simplify::{Removed, merge_requirements};
 
@@ -81,8 +82,8 @@ impl Case {
 
     /// The model of the eligible tests. It knows nothing of forced ones.
     pub fn model(&self) -> Model {
-        let tests = self.policy.eligible(&self.matrix).collect();
-        merge_requirements(&self.matrix, &self.policy, tests, &mut Removed::default()).model
+        let task = Task::of(&self.matrix, &self.policy);
+        merge_requirements(&task, task.eligible().collect(), &mut Removed::default()).model
     }
 
     /// By brute force on the matrix itself, in cost units.

@@ -2,15 +2,16 @@
 
 use criterion::Criterion;
 use suitecut::internals::{
-    Policy, Problem, Removed, Rules, Simplifier, Stop, merge_requirements, split, without_twins,
+    Policy, Problem, Removed, Rules, Simplifier, Stop, Task, merge_requirements, split,
+    without_twins,
 };
 
 pub fn bench(criterion: &mut Criterion) {
     let matrix = crate::subject::matrix();
-    let policy = Policy::plain(&matrix, true);
-    let tests = || without_twins(&matrix, &policy, &mut Removed::default());
+    let task = Task::of(&matrix, &Policy::plain(&matrix, true));
+    let tests = || without_twins(&task, &mut Removed::default());
     let distinct = tests();
-    let merge = || merge_requirements(&matrix, &policy, distinct.clone(), &mut Removed::default());
+    let merge = || merge_requirements(&task, distinct.clone(), &mut Removed::default());
     let root = merge();
     let simplified = |rules| {
         let mut problem = Problem::new(&root.model);

@@ -3,12 +3,14 @@
 //! Like `verify`, on which it stands, it uses no solver.
 
 mod claims;
+pub mod findings;
 mod stored;
 
-pub use claims::Minimality;
+pub use claims::Optimality;
 pub use stored::StoredSuite;
 
-use crate::matrix::{Matrix, Policy};
+use crate::matrix::Matrix;
+use crate::policy::Policy;
 use crate::verify::{Coverage, find_tests};
 
 pub struct Audit {
@@ -18,28 +20,27 @@ pub struct Audit {
     /// Each claim of a result that is not true of this input.
     pub false_claims: Vec<String>,
     /// Only for a result whose claims all hold.
-    pub minimality: Option<Minimality>,
+    pub optimality: Option<Optimality>,
 }
 
 impl Audit {
-    pub fn of(matrix: &Matrix, stored: &StoredSuite) -> Self {
-        let policy = Policy::plain(matrix, stored.options().reduce.unit_cost);
-        let (suite, unknown) = find_tests(matrix, stored.names(matrix));
-        let coverage = Coverage::of(matrix, &policy, &suite);
+    pub fn of(matrix: &Matrix, policy: &Policy, stored: &StoredSuite) -> Self {
+        let (suite, _) = find_tests(matrix, stored.names(matrix));
+        let coverage = Coverage::of(matrix, policy, &suite);
         let size = suite.count();
-        let (false_claims, minimality) = match stored {
-            StoredSuite::List(_) => (Vec::new(), None),
+        let (false_claims, optimality) = match stored {
+            StoredSuite::List(..) => (Vec::new(), None),
             StoredSuite::Result(result) => {
-                match claims::check(matrix, &policy, &coverage, size, result) {
-                    Ok(minimality) => (Vec::new(), Some(minimality)),
+                match claims::check(matrix, policy, &coverage, size, result) {
+                    Ok(optimality) => (Vec::new(), Some(optimality)),
                     Err(false_claims) => (false_claims, None),
                 }
             }
         };
-        Self { size, coverage, unknown, false_claims, minimality }
+        Self { size, coverage, unknown: stored.unknown(matrix), false_claims, optimality }
     }
 
     pub fn has_passed(&self) -> bool {
-        self.coverage.is_complete() && self.false_claims.is_empty()
+        self.coverage.is_acceptable() && self.false_claims.is_empty()
     }
 }

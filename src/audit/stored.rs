@@ -4,14 +4,16 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
+use crate::bits::ids;
 use crate::error::{Error, Result};
 use crate::export::json::{FORMAT_VERSION, Number, StoredCertificate, StoredOptions};
-use crate::export::list;
+use crate::export::list::{self, Listed};
 use crate::matrix::Matrix;
 use crate::reduce::Proof;
+use crate::verify::find_tests;
 
 pub enum StoredSuite {
-    List(String),
+    List(String, Listed),
     Result(Box<StoredResult>),
 }
 
@@ -25,7 +27,9 @@ pub struct StoredResult {
     pub selected: Vec<String>,
     pub size: usize,
     pub cost: Number,
-    pub lower_bound: Number,
+    pub lower_bound: Option<Number>,
+    pub budget: Option<Number>,
+    pub covered_bound: Option<usize>,
     pub optimal: bool,
     pub proof: Proof,
     pub reduction_rate: f64,
@@ -33,7 +37,8 @@ pub struct StoredResult {
 }
 
 impl StoredSuite {
-    pub fn parse(text: String) -> Result<Self> {
+    /// `listed` says what a list names. A result says that itself.
+    pub fn parse(text: String, listed: Listed) -> Result<Self> {
         #[derive(Deserialize)]
         struct Versioned {
             format_version: u32,
@@ -42,7 +47,7 @@ impl StoredSuite {
         // A test's name may start with a brace too.
         let has_key = ["\"format_version\"", "\"selected\""].iter().any(|key| text.contains(key));
         if !(text.trim_start().starts_with('{') && has_key) {
-            return Ok(Self::List(text));
+            return Ok(Self::List(text, listed));
         }
         let damaged = |error: serde_json::Error| {
             Error::new(format!("this is not a whole result: {error}"))
@@ -60,20 +65,37 @@ impl StoredSuite {
 
     pub fn options(&self) -> StoredOptions {
         match self {
-            Self::List(_) => StoredOptions::default(),
+            Self::List(..) => StoredOptions::default(),
             Self::Result(result) => result.options.clone(),
         }
     }
 
-    /// Spaces round a typed name do not matter, unless a test is named with them.
-    pub fn names<'s>(&'s self, matrix: &Matrix) -> Vec<Cow<'s, str>> {
-        let as_meant = |name: Cow<'s, str>| match matrix.tests.find(&*name) {
-            Some(_) => name,
-            None => name.trim().to_owned().into(),
-        };
+    /// The names of the kept tests. A test that a list of dropped ones lacks is kept.
+    pub fn names<'s>(&'s self, matrix: &'s Matrix) -> Vec<Cow<'s, str>> {
         match self {
-            Self::List(text) => list::names(text).map(as_meant).collect(),
+            Self::List(text, Listed::Kept) => typed_names(text, matrix).collect(),
+            Self::List(text, Listed::Dropped) => {
+                let (dropped, _) = find_tests(matrix, typed_names(text, matrix));
+                let kept = ids(matrix.tests.len()).filter(|&test| !dropped.contains(test));
+                kept.map(|test| matrix.tests.get(test).into()).collect()
+            }
             Self::Result(result) => result.selected.iter().map(Cow::from).collect(),
         }
     }
+
+    /// The stored names that no test of the input has.
+    pub fn unknown(&self, matrix: &Matrix) -> Vec<String> {
+        match self {
+            Self::List(text, _) => find_tests(matrix, typed_names(text, matrix)).1,
+            Self::Result(result) => find_tests(matrix, &result.selected).1,
+        }
+    }
+}
+
+/// Spaces round a typed name do not matter, unless a test is named with them.
+fn typed_names<'s>(text: &'s str, matrix: &Matrix) -> impl Iterator<Item = Cow<'s, str>> {
+    list::names(text).map(|name| match matrix.tests.find(&*name) {
+        Some(_) => name,
+        None => name.trim().to_owned().into(),
+    })
 }

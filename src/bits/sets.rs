@@ -98,6 +98,20 @@ impl<K: Id, M: Id> Sets<K, M> {
         self.push(Set::List(members));
     }
 
+    /// Adds the union of some sets of `from`, which has the same universe.
+    pub fn push_union(&mut self, from: &Self, keys: &[K]) {
+        let sets = || keys.iter().map(|&key| from.get(key));
+        if sets().map(Set::ticks).sum::<u64>() < words_for(self.universe) as u64 {
+            return self.push_unsorted(&mut sets().flat_map(Set::iter).collect());
+        }
+        let mut union = vec![0; words_for(self.universe)];
+        sets().for_each(|set| match set {
+            Set::List(list) => list.iter().for_each(|id| words::set(&mut union, id.index())),
+            Set::Bits(bits) => union.iter_mut().zip(bits).for_each(|(word, bits)| *word |= bits),
+        });
+        self.push(Set::Bits(&union));
+    }
+
     pub fn append(&mut self, other: &Self) {
         debug_assert_eq!(self.universe, other.universe);
         let (lists, bit_rows) = (self.lists.len(), self.bit_rows.len());

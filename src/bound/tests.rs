@@ -35,7 +35,7 @@ fn the_ascent_finds_the_fractional_optimum_of_an_odd_cycle() {
         }
     }
     let matrix = builder.build().unwrap();
-    let model = Case { policy: crate::matrix::Policy::plain(&matrix, true), matrix }.model();
+    let model = Case { policy: crate::policy::Policy::plain(&matrix, true), matrix }.model();
     let mut ascent = Ascent::default();
     ascent.weights = vec![1.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0];
     let relaxation = Relaxation::of(&Problem::new(&model));

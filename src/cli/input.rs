@@ -76,7 +76,7 @@ pub struct Input {
 impl Input {
     /// `None` is standard input.
     pub fn paths(&self) -> Vec<Option<&Path>> {
-        let named = self.inputs.iter().map(|path| Some(path.as_path()).filter(|&path| path != "-"));
+        let named = self.inputs.iter().map(|path| file_or_pipe(path));
         named.chain(self.inputs.is_empty().then_some(None)).collect()
     }
 
@@ -118,6 +118,26 @@ impl Input {
             options,
         )
     }
+}
+
+/// `None` is standard input.
+pub fn file_or_pipe(path: &Path) -> Option<&Path> {
+    Some(path).filter(|&path| path != "-")
+}
+
+pub fn check_one_pipe<'a>(files: impl IntoIterator<Item = Option<&'a Path>>) -> Result<()> {
+    if files.into_iter().filter(Option::is_none).count() > 1 {
+        return Err(
+            Error::new("two inputs cannot both come from the pipe").fix("name a file for one")
+        );
+    }
+    Ok(())
+}
+
+/// The whole of a small file, such as a list of names.
+pub fn text(path: &Path) -> Result<String> {
+    let (name, source) = open(file_or_pipe(path), &ReadOptions::default(), false);
+    source.and_then(Source::into_text).map_err(|error| error.in_file(name))
 }
 
 /// A file, a folder or standard input, and its name for messages.

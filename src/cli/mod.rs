@@ -3,8 +3,11 @@
 mod convert;
 mod input;
 mod output;
+mod policy;
 mod progress;
 mod reduce;
+mod request;
+mod solver;
 mod verify;
 
 use std::num::NonZeroUsize;
@@ -32,9 +35,9 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    Reduce(reduce::Arguments),
-    Verify(verify::Arguments),
-    Convert(convert::Arguments),
+    Reduce(Box<reduce::Arguments>),
+    Verify(Box<verify::Arguments>),
+    Convert(Box<convert::Arguments>),
 }
 
 /// Runs the `suitecut` program on this process's arguments.
@@ -52,8 +55,8 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
             .map_err(|error| Error::new(error.to_string()).fix("lower --threads"))?;
     }
     match arguments.command {
-        Command::Reduce(arguments) => reduce::run(arguments),
-        Command::Verify(arguments) => verify::run(arguments),
-        Command::Convert(arguments) => convert::run(arguments),
+        Command::Reduce(arguments) => reduce::run(*arguments),
+        Command::Verify(arguments) => verify::run(*arguments),
+        Command::Convert(arguments) => convert::run(*arguments),
     }
 }

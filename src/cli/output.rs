@@ -63,6 +63,14 @@ impl Destination {
         Ok(Self::File(path.to_owned(), file))
     }
 
+    /// The path, if the result can be read from there later.
+    pub fn file(&self) -> Option<&Path> {
+        match self {
+            Self::File(path, _) => Some(path),
+            Self::StandardOutput | Self::Stream(_) => None,
+        }
+    }
+
     /// Returns false if the reader has closed the pipe, which is no error.
     pub fn write(self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<bool> {
         let buffered = |out: &mut dyn Write| {

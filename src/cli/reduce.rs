@@ -2,35 +2,38 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::sync::LazyLock;
+use std::time::Instant;
 
+use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
 use super::INTERRUPTED;
-use super::input::Input;
 use super::output::{Destination, tell, warn};
-use super::progress::{SearchLine, catch_interrupts, since_interrupt};
+use super::progress::since_interrupt;
+use super::request::{Prepared, Request};
+use super::solver::watched;
 use crate::error::Result;
-use crate::export::json::StoredOptions;
+use crate::export::list::Listed;
+use crate::export::runner::{Choice, Runner};
 use crate::export::{self, list, summary};
-use crate::import::ReadOptions;
-use crate::matrix::{Matrix, Policy};
-use crate::message::{Warning, counted};
-use crate::reduce::{Algorithm, Options, Outcome, Watch, reduce_under};
-use crate::select::FishOptions;
-use crate::stop::Stop;
+use crate::reduce::Order;
 
 /// Find the smallest or cheapest suite that covers all that the whole suite covers
 #[derive(Args)]
 #[command(after_help = "Example:\n  suitecut reduce kills.csv > keep.txt")]
 pub struct Arguments {
     #[command(flatten)]
-    input: Input,
-    #[command(flatten)]
-    solver: Solver,
+    request: Request,
     /// What to write
     #[arg(long, value_name = "FORMAT", default_value = "list", help_heading = "Output")]
     to: To,
+    /// Write the dropped tests, so that tests written later still run
+    #[arg(long, help_heading = "Output")]
+    dropped: bool,
+    /// The order of the kept tests
+    #[arg(long, default_value = "input", help_heading = "Output", conflicts_with = "dropped")]
+    order: Order,
     /// Write to this file, whole or not at all
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
@@ -42,136 +45,75 @@ pub struct Arguments {
     quiet: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy)]
 enum To {
-    /// The kept names, one a line
     List,
-    /// The whole result, with its bound and certificate
     Json,
-    /// The kept rows, as CSV
     Matrix,
+    Runner(Runner),
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Solver")]
-struct Solver {
-    /// Minimise the number of tests, whatever they cost
-    #[arg(long)]
-    unit_cost: bool,
-    /// How tests are selected
-    #[arg(long, value_name = "NAME", default_value = "auto")]
-    algorithm: Algorithm,
-    /// Run greedy, hgs or fish without the rules
-    #[arg(long)]
-    no_simplify: bool,
-    /// The same input, options and seed give the same suite
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-    #[arg(long, value_name = "N", help = format!(
-        "Search for about N million steps [default: {}]", Options::DEFAULT_EFFORT
-    ))]
-    effort: Option<u64>,
-    /// Search for this long, such as 30s or 2m, counted from the end of reading
-    #[arg(long, value_name = "TIME", value_parser = parse_time)]
-    time_limit: Option<Duration>,
-    #[command(flatten)]
-    fish: Fish,
-}
+impl ValueEnum for To {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<To>> = LazyLock::new(|| {
+            let runners = Runner::value_variants().iter().copied().map(To::Runner);
+            [To::List, To::Json, To::Matrix].into_iter().chain(runners).collect()
+        });
+        &ALL
+    }
 
-#[derive(Args)]
-#[command(next_help_heading = "Fish swarm")]
-struct Fish {
-    /// The number of fish
-    #[arg(long, hide_short_help = true, value_name = "N", default_value_t = FishOptions::default().count)]
-    fish_count: usize,
-    /// How far a fish sees, in differing tests
-    #[arg(long, hide_short_help = true, value_name = "N", default_value_t = FishOptions::default().visual)]
-    fish_visual: usize,
-    /// The most tests that one move changes
-    #[arg(long, hide_short_help = true, value_name = "N", default_value_t = FishOptions::default().step)]
-    fish_step: usize,
-    /// How many places a fish tries when it preys
-    #[arg(long, hide_short_help = true, value_name = "N", default_value_t = FishOptions::default().tries)]
-    fish_tries: usize,
-    /// The share of the swarm that makes a place crowded
-    #[arg(long, hide_short_help = true, value_name = "SHARE", default_value_t = FishOptions::default().crowding)]
-    fish_crowding: f64,
-    /// End a swarm after this many steps without a better cover
-    #[arg(long, hide_short_help = true, value_name = "N", default_value_t = FishOptions::default().patience)]
-    fish_patience: usize,
-}
-
-impl Solver {
-    fn options(&self) -> Options {
-        let fish = &self.fish;
-        Options {
-            algorithm: self.algorithm,
-            simplify: !self.no_simplify,
-            unit_cost: self.unit_cost,
-            seed: self.seed,
-            effort: self.effort,
-            time_limit: self.time_limit,
-            fish: FishOptions {
-                count: fish.fish_count,
-                visual: fish.fish_visual,
-                step: fish.fish_step,
-                tries: fish.fish_tries,
-                crowding: fish.fish_crowding,
-                patience: fish.fish_patience,
-            },
-        }
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Self::List => ("list", "The kept names, one a line"),
+            Self::Json => ("json", "The whole result, with its bound and certificate"),
+            Self::Matrix => ("matrix", "The kept rows, as CSV"),
+            Self::Runner(runner) => return runner.to_possible_value(),
+        };
+        Some(PossibleValue::new(name).help(help))
     }
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    let Arguments { request, to, dropped, order, output, verbose, quiet } = arguments;
     let start = Instant::now();
-    let read = arguments.input.options(ReadOptions::default());
-    let options = StoredOptions { read, reduce: arguments.solver.options() };
-    options.reduce.check()?;
-    let destination = Destination::open(arguments.output.as_deref(), &arguments.input.files())?;
-    let matrix = arguments.input.read(&options.read, arguments.quiet)?;
-    let reading = start.elapsed();
-    let outcome = watched(&matrix, &options.reduce, arguments.quiet)?;
-    let is_read = destination.write(|out| match arguments.to {
-        To::List => list::write(out, outcome.selected()),
-        To::Json => export::json::write(out, &matrix, &outcome, &options),
-        To::Matrix => export::matrix::write(out, &matrix, &outcome.kept),
+    let listed = if dropped { Listed::Dropped } else { Listed::Kept };
+    let destination = Destination::open(output.as_deref(), &request.files())?;
+    let Prepared { matrix, policy, mut options } = request.prepare(quiet, |matrix| match to {
+        To::Runner(runner) => runner.links(matrix, listed),
+        _ => Ok(Vec::new()),
     })?;
+    options.reduce.order = order;
+    let reading = start.elapsed();
+    let mut outcome = watched(&matrix, &policy, &options.reduce, quiet)?;
+
+    let tests = if dropped { outcome.dropped() } else { outcome.kept.clone() };
+    let (mut command, is_saved) = (None, destination.file().is_some());
+    let is_read = match to {
+        To::List => {
+            let names: Vec<&str> = tests.iter().map(|&test| matrix.tests.get(test)).collect();
+            outcome.warnings.extend(list::warning(&names));
+            destination.write(|out| list::write(out, &names))?
+        }
+        To::Json => destination
+            .write(|out| export::json::write(out, &matrix, &outcome, &options, dropped))?,
+        To::Matrix => destination.write(|out| export::matrix::write(out, &matrix, &tests))?,
+        To::Runner(runner) => {
+            let (kept, file) = (&outcome.kept, destination.file());
+            let selection = runner.select(&Choice { matrix: &matrix, kept, listed, file })?;
+            outcome.warnings.extend(selection.warnings);
+            command = Some(selection.command);
+            destination.write(|out| out.write_all(selection.text.as_bytes()))?
+        }
+    };
     warn(outcome.warnings());
-    let quoted = outcome.selected().iter().filter(|name| list::needs_quotes(name)).count();
-    if arguments.to == To::List && quoted > 0 {
-        let message = format!(
-            "{} would not fit on a line, so the list has them as JSON strings",
-            counted(quoted, "name")
-        );
-        warn(&[Warning::new("quoted-name", message)]);
-    }
-    if is_read && !arguments.quiet {
-        if arguments.verbose {
+    if is_read && !quiet {
+        if verbose {
             tell(summary::details(&outcome, reading));
         }
-        tell(summary::summary(&matrix, &outcome, &options.reduce, start.elapsed()));
+        tell(summary::summary(&matrix, &policy, &outcome, &options.reduce, start.elapsed()));
+        if let Some(command) = command {
+            tell(summary::how_to_run(&command, is_saved));
+        }
     }
     Ok(if since_interrupt().is_some() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
-}
-
-fn watched(matrix: &Matrix, options: &Options, quiet: bool) -> Result<Outcome> {
-    catch_interrupts();
-    let (policy, line) = (Policy::plain(matrix, options.unit_cost), SearchLine::new(quiet));
-    let unit = policy.unit(matrix);
-    let on_progress = |cost, bound| line.show(unit.times(cost), unit.times(bound));
-    let watch = Watch { stop: Stop(&since_interrupt), on_progress: &on_progress };
-    let mut outcome = reduce_under(matrix, &policy, options, &watch)?;
-    if since_interrupt().is_some() {
-        outcome
-            .warnings
-            .push(Warning::new("interrupted", "interrupted: this is the best suite so far"));
-    }
-    Ok(outcome)
-}
-
-/// A bare number is in seconds.
-fn parse_time(text: &str) -> std::result::Result<Duration, humantime::DurationError> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.map_or_else(|| humantime::parse_duration(text), Ok)
 }

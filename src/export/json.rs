@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use serde_json::value::RawValue;
 
-use crate::bits::Id;
+use crate::bits::{Id, RequirementId};
 use crate::import::ReadOptions;
 use crate::matrix::{Cost, Matrix};
 use crate::message::Warning;
-use crate::reduce::{Algorithm, Options, Outcome, Proof};
+use crate::reduce::{Algorithm, Change, Goal, Options, Outcome, Proof};
 
 pub const FORMAT_VERSION: u32 = 1;
 
@@ -25,13 +25,23 @@ struct Document<'a> {
     covered: usize,
     size: usize,
     cost: Number,
-    lower_bound: Number,
+    lower_bound: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    budget: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    covered_bound: Option<usize>,
     optimal: bool,
     proof: Proof,
     reduction_rate: f64,
     warnings: &'a [Warning],
     selected: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dropped: Option<Vec<&'a str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    change: Option<Change>,
     uncoverable: Vec<&'a str>,
+    lost_with_forbidden: Vec<&'a str>,
+    uncovered: Vec<&'a str>,
     certificate: StoredCertificate,
 }
 
@@ -47,7 +57,7 @@ pub struct StoredOptions {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct StoredCertificate {
     pub bound: Number,
-    /// A weight of `scale` is worth this cost.
+    /// A weight of `scale` is worth this cost or, under a budget, one requirement.
     pub unit: Number,
     pub scale: u64,
     pub weights: Vec<StoredWeight>,
@@ -86,12 +96,20 @@ pub fn write(
     matrix: &Matrix,
     outcome: &Outcome,
     options: &StoredOptions,
+    with_dropped: bool,
 ) -> io::Result<()> {
     let weights = outcome.certificate.weights.iter().map(|&(at, weight)| StoredWeight {
         index: at.index(),
         requirement: matrix.requirements.get(at).to_owned(),
         weight,
     });
+    let (budget, certified) = match outcome.goal {
+        Goal::LeastCost { certified, .. } => (None, certified),
+        Goal::MostCovered { budget, certified, .. } => (Some(budget), (certified as u64).into()),
+    };
+    let labels =
+        |ids: &[RequirementId]| ids.iter().map(|&at| matrix.requirements.get(at)).collect();
+    let dropped = || outcome.dropped().into_iter().map(|test| matrix.tests.get(test)).collect();
     let document = Document {
         format_version: FORMAT_VERSION,
         version: env!("CARGO_PKG_VERSION"),
@@ -100,18 +118,24 @@ pub fn write(
         options,
         tests: outcome.tests(),
         requirements: outcome.requirements(),
-        covered: outcome.requirements(),
+        covered: outcome.covered(),
         size: outcome.selected().len(),
         cost: Number(outcome.cost()),
-        lower_bound: Number(outcome.lower_bound()),
+        lower_bound: outcome.lower_bound().map(Number),
+        budget: budget.map(Number),
+        covered_bound: outcome.covered_bound(),
         optimal: outcome.is_optimal(),
         proof: outcome.proof(),
         reduction_rate: outcome.reduction_rate(),
         warnings: outcome.warnings(),
         selected: outcome.selected(),
-        uncoverable: outcome.uncoverable.iter().map(|&at| matrix.requirements.get(at)).collect(),
+        dropped: with_dropped.then(dropped),
+        change: outcome.change,
+        uncoverable: labels(&outcome.uncoverable),
+        lost_with_forbidden: labels(&outcome.forbidden_loss),
+        uncovered: labels(&outcome.uncovered),
         certificate: StoredCertificate {
-            bound: Number(outcome.certified_bound),
+            bound: Number(certified),
             unit: Number(outcome.unit),
             scale: outcome.certificate.scale,
             weights: weights.collect(),

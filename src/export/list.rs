@@ -5,8 +5,27 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-pub fn write(out: &mut dyn Write, names: &[String]) -> io::Result<()> {
+use crate::message::{Warning, counted};
+
+/// Which tests a list or a selection names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listed {
+    Kept,
+    Dropped,
+}
+
+pub fn write(out: &mut dyn Write, names: &[&str]) -> io::Result<()> {
     names.iter().try_for_each(|name| writeln!(out, "{}", line_of(name)))
+}
+
+pub fn warning(names: &[&str]) -> Option<Warning> {
+    let quoted = names.iter().filter(|name| needs_quotes(name)).count();
+    (quoted > 0).then(|| {
+        let count = counted(quoted, "name");
+        let message =
+            format!("{count} would not fit on a line, so the list has them as JSON strings");
+        Warning::new("quoted-name", message)
+    })
 }
 
 pub fn line_of(name: &str) -> Cow<'_, str> {
@@ -15,12 +34,25 @@ pub fn line_of(name: &str) -> Cow<'_, str> {
 
 /// The names in a list. Blank lines are none.
 pub fn names(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
-    lines.map(|line| unquoted(line).map_or(line.into(), Cow::Owned))
+    let lines = raw_lines(text).filter(|line| !line.trim().is_empty());
+    lines.map(name_on)
+}
+
+/// The name on each line, blank ones too, so that a position gives a line's number.
+pub fn lines(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    raw_lines(text).map(name_on)
+}
+
+fn raw_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split('\r'))
+}
+
+fn name_on(line: &str) -> Cow<'_, str> {
+    unquoted(line).map_or(line.into(), Cow::Owned)
 }
 
 /// A name that looks like a quoted one needs quotes as well.
-pub fn needs_quotes(name: &str) -> bool {
+fn needs_quotes(name: &str) -> bool {
     name.contains(['\n', '\r']) || name.trim().is_empty() || unquoted(name).is_some()
 }
 
@@ -35,12 +67,11 @@ mod tests {
 
     #[test]
     fn every_name_reads_back_from_one_line() {
-        let all =
-            ["plain", "\"quoted\"", "a\nb", "a\r", r#""a\nb""#, r"a\nb", " "].map(String::from);
+        let all = ["plain", "\"quoted\"", "a\nb", "a\r", r#""a\nb""#, r"a\nb", " "];
         let mut text = Vec::new();
         write(&mut text, &all).unwrap();
         let text = String::from_utf8(text).unwrap();
         assert!(text.starts_with("plain\n\"quoted\"\n\"a\\nb\"\n"));
-        assert!(names(&text).eq(all.iter().map(String::as_str)));
+        assert!(names(&text).eq(all));
     }
 }

@@ -8,5 +8,6 @@ pub mod list;
 pub mod lp;
 pub mod matrix;
 pub mod pairs;
+pub mod runner;
 pub mod scp;
 pub mod summary;

@@ -2,69 +2,160 @@
 
 use std::time::Duration;
 
-use crate::matrix::{Cost, Matrix};
+use crate::matrix::{Cost, CostKind, Matrix};
 use crate::message::{counted, examples, grouped};
-use crate::reduce::{Algorithm, Options, Outcome};
+use crate::policy::Policy;
+use crate::reduce::{Change, Goal, Options, Outcome};
 
-pub fn summary(matrix: &Matrix, outcome: &Outcome, options: &Options, time: Duration) -> String {
-    let mut lines = vec![kept(matrix, outcome)];
-    if outcome.requirements() > 0 {
-        lines.push(covered(matrix, outcome));
-    }
-    if !outcome.is_optimal() {
-        lines.push(gap(outcome, options));
-    }
+pub fn summary(
+    matrix: &Matrix,
+    policy: &Policy,
+    outcome: &Outcome,
+    options: &Options,
+    time: Duration,
+) -> String {
+    let mut lines = findings(matrix, policy, outcome, options);
     lines.push(format!("Read as {}. Took {}.", matrix.understood_as, seconds(time)));
     lines.join("\n")
 }
 
-fn kept(matrix: &Matrix, outcome: &Outcome) -> String {
+/// What was kept, what that covers, and how sure this is: a sentence or two each.
+pub fn findings(
+    matrix: &Matrix,
+    policy: &Policy,
+    outcome: &Outcome,
+    options: &Options,
+) -> Vec<String> {
+    let lines = [
+        Some(kept(matrix, policy, outcome)),
+        (outcome.requirements() > 0).then(|| covered(matrix, policy, outcome)),
+        (!outcome.is_optimal()).then(|| format!("{} {}", gap(outcome), advice(outcome, options))),
+        groups(policy, outcome),
+        outcome.change.map(change),
+        caveat(matrix, policy, outcome).map(str::to_owned),
+    ];
+    lines.into_iter().flatten().collect()
+}
+
+pub fn how_to_run(command: &str, is_saved: bool) -> String {
+    let lead = if is_saved { "Run them with" } else { "Save this under the name below, and run" };
+    format!("{lead}:\n  {command}")
+}
+
+fn kept(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> String {
     let (size, tests) = (grouped(outcome.selected().len()), counted(outcome.tests(), "test"));
     let mut line = format!("Kept {size} of {tests} ({})", saving(outcome.reduction_rate()));
     if let Some(full) = outcome.full_cost {
         let saved = saving(shortfall(outcome.cost(), full));
-        line +=
-            &format!(" at a cost of {} of {} ({saved})", grouped(outcome.cost()), grouped(full));
+        let [cost, full] = [outcome.cost(), full].map(|cost| amount(matrix, policy, cost));
+        line += &format!(" at a cost of {cost} of {full} ({saved})");
     }
-    line + match (outcome.is_optimal(), matrix.is_truncated) {
-        (true, false) => ", the proven minimum.",
-        (true, true) => ", minimal for this report.",
-        (false, _) => ".",
-    }
-}
-
-fn covered(matrix: &Matrix, outcome: &Outcome) -> String {
-    let subject = if outcome.selected().len() == 1 { "It covers" } else { "They cover" };
-    let all = match outcome.requirements() {
-        1 => "the 1 coverable requirement".to_owned(),
-        count => format!("all {} coverable requirements", grouped(count)),
-    };
-    let names = examples(outcome.uncoverable.iter().map(|&at| matrix.requirements.get(at)));
-    match outcome.uncoverable.len() {
-        0 => format!("{subject} {all}."),
-        1 => format!("{subject} {all}; 1 more is covered by no test: {names}."),
-        more => format!("{subject} {all}; {} more are covered by no test: {names}.", grouped(more)),
-    }
-}
-
-fn gap(outcome: &Outcome, options: &Options) -> String {
-    let bound = grouped(outcome.lower_bound());
-    let claim = match outcome.full_cost {
-        Some(_) => format!("no suite costs less than {bound}"),
-        None => format!("the smallest suite has at least {bound}"),
-    };
-    let is_interrupted = outcome.warnings().iter().any(|warning| warning.code == "interrupted");
-    let advice = match options.algorithm {
-        _ if is_interrupted => "The search was cut short.".to_owned(),
-        Algorithm::Auto | Algorithm::Exact | Algorithm::Local => {
-            let longer =
-                options.time_limit.map_or(60, |limit| limit.as_secs().saturating_mul(10).max(60));
-            format!("To search longer, use --time-limit {longer}s.")
+    line + &match (outcome.goal, outcome.is_optimal(), matrix.is_truncated) {
+        (Goal::MostCovered { budget, .. }, ..) => {
+            format!(", within the budget of {}.", amount(matrix, policy, budget))
         }
-        _ => "The default algorithm searches for a proof.".to_owned(),
+        (_, true, false) => ", the proven minimum.".into(),
+        (_, true, true) => ", minimal for this report.".into(),
+        (_, false, _) => ".".into(),
+    }
+}
+
+/// A cost, with its unit if that is known.
+pub fn amount(matrix: &Matrix, policy: &Policy, cost: Cost) -> String {
+    let is_time = policy.costs(matrix).is_some_and(|costs| costs.kind == CostKind::Seconds);
+    grouped(cost) + if is_time { " s" } else { "" }
+}
+
+fn covered(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> String {
+    let subject = if outcome.selected().len() == 1 { "It covers" } else { "They cover" };
+    let mut line = match (outcome.covered(), outcome.requirements()) {
+        (1, 1) => format!("{subject} the 1 coverable requirement"),
+        (some, all) if some == all => {
+            format!("{subject} all {} coverable requirements", grouped(all))
+        }
+        (some, all) => {
+            let (share, all) =
+                (percent(some as f64 / all as f64), counted(all, "coverable requirement"));
+            let proof = if outcome.is_optimal() { ", the proven most" } else { "" };
+            format!("{subject} {} of {all} ({share}){proof}", grouped(some))
+        }
     };
-    let gap = percent(shortfall(outcome.lower_bound(), outcome.cost()));
-    format!("Not proven minimal: {claim}, a gap of {gap}. {advice}")
+    if policy.cover > 1 {
+        line += &format!(", each {} times where it can be", grouped(policy.cover));
+    }
+    let more = |count: usize| {
+        format!("; {} more {}", grouped(count), if count == 1 { "is" } else { "are" })
+    };
+    if !outcome.forbidden_loss.is_empty() {
+        line += &(more(outcome.forbidden_loss.len()) + " lost with the forbidden tests");
+    }
+    if !outcome.uncoverable.is_empty() {
+        let names = examples(outcome.uncoverable.iter().map(|&at| matrix.requirements.get(at)));
+        line += &format!("{} covered by no test: {names}", more(outcome.uncoverable.len()));
+    }
+    line + "."
+}
+
+fn gap(outcome: &Outcome) -> String {
+    match outcome.goal {
+        Goal::LeastCost { bound, .. } => {
+            let claim = match outcome.full_cost {
+                Some(_) => format!("no suite costs less than {}", grouped(bound)),
+                None => format!("the smallest suite has at least {}", grouped(bound)),
+            };
+            let gap = percent(shortfall(bound, outcome.cost()));
+            format!("Not proven minimal: {claim}, a gap of {gap}.")
+        }
+        Goal::MostCovered { bound, .. } => {
+            let (gap, bound) =
+                (percent(1.0 - outcome.covered() as f64 / bound as f64), grouped(bound));
+            format!(
+                "Not proven the most: no suite within the budget covers more than {bound}, a gap of {gap}."
+            )
+        }
+    }
+}
+
+fn advice(outcome: &Outcome, options: &Options) -> String {
+    if outcome.warnings().iter().any(|warning| warning.code == "interrupted") {
+        "The search was cut short.".to_owned()
+    } else if options.is_search() {
+        let longer =
+            options.time_limit.map_or(60, |limit| limit.as_secs().saturating_mul(10).max(60));
+        format!("To search longer, use --time-limit {longer}s.")
+    } else {
+        "The default algorithm searches for a proof.".to_owned()
+    }
+}
+
+fn groups(policy: &Policy, outcome: &Outcome) -> Option<String> {
+    let all = counted(policy.groups.as_ref()?.all().len(), "group");
+    let kept = grouped(outcome.kept.iter().filter(|&&test| policy.leads(test)).count());
+    Some(format!(
+        "Tests that run only together were kept or dropped whole: {kept} of {all} are kept."
+    ))
+}
+
+fn change(Change { added, removed, closest }: Change) -> String {
+    if added + removed == 0 {
+        return "The previous suite is unchanged.".to_owned();
+    }
+    let proof = if closest { "the least possible" } else { "not proven the least possible" };
+    let (added, removed) = (counted(added, "test"), grouped(removed));
+    format!("Against the previous suite: {added} added and {removed} removed, {proof}.")
+}
+
+fn caveat(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> Option<&'static str> {
+    let kind = policy.costs(matrix).filter(|_| outcome.full_cost > Some(outcome.cost()))?.kind;
+    match kind {
+        CostKind::Seconds => {
+            Some("The saving is of measured test time only: start-up and collection remain.")
+        }
+        CostKind::Stated => Some(
+            "If costs are times, the saving is of measured test time only: start-up and collection remain.",
+        ),
+        CostKind::Weight => None,
+    }
 }
 
 /// What each rule removed, and the time of each phase.
@@ -91,7 +182,7 @@ pub fn details(outcome: &Outcome, reading: Duration) -> String {
         counted(statistics.core_parts, "part"),
     ));
     lines.push("Phases:".to_owned());
-    for (phase, time) in [("read", reading)].iter().chain(&statistics.phases.0) {
+    for (phase, time) in [("read", reading)].iter().chain(&outcome.phases.0) {
         lines.push(format!("  {phase:<12}{:>10.1} ms", time.as_secs_f64() * 1e3));
     }
     lines.join("\n")
@@ -107,8 +198,9 @@ fn saving(share: f64) -> String {
 }
 
 /// Never rounded to nothing or to everything unless it is.
-fn percent(share: f64) -> String {
+pub fn percent(share: f64) -> String {
     match share * 100.0 {
+        0.0 => "0%".to_owned(),
         percent if percent < 0.05 => "<0.1%".to_owned(),
         percent if percent < 100.0 => format!("{:.1}%", percent.min(99.9)),
         _ => "100%".to_owned(),

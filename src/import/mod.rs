@@ -12,7 +12,7 @@ mod scp;
 pub(crate) mod source;
 pub(crate) mod table;
 mod text;
-mod tools;
+pub(crate) mod tools;
 
 use std::io::Read;
 use std::path::Path;

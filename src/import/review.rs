@@ -1,6 +1,6 @@
 //! The warnings that follow from a report's details, whichever tool wrote it.
 
-use crate::bits::{Mask, RequirementId, TestId, ids};
+use crate::bits::{Mask, RequirementId, ids};
 use crate::matrix::{Matrix, Status};
 use crate::message::{Warning, counted, examples};
 
@@ -10,14 +10,12 @@ pub fn review(matrix: &mut Matrix) {
 }
 
 fn failing_tests(matrix: &Matrix) -> Option<Warning> {
-    let is_failing = |&test: &TestId| matrix.details.test(test).is_some_and(|test| test.is_failing);
-    let failing: Vec<&str> =
-        ids(matrix.tests.len()).filter(is_failing).map(|test| matrix.tests.get(test)).collect();
+    let failing: Vec<&str> = matrix.failing_tests().map(|test| matrix.tests.get(test)).collect();
     (!failing.is_empty()).then(|| {
         let (count, names) = (counted(failing.len(), "test"), examples(&failing));
         Warning::new(
             "failing-tests",
-            format!("{count} failed in the measured run, and may still be kept: {names}"),
+            format!("{count} failed in the measured run, and may still be kept: {names}; --forbid-failing bars such tests"),
         )
     })
 }

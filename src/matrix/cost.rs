@@ -53,7 +53,12 @@ impl Cost {
 
     /// Rounded down.
     pub(crate) fn divided_by(self, unit: Self) -> u64 {
-        (self.billionths / unit.billionths) as u64
+        (self.billionths / unit.billionths).try_into().unwrap_or(u64::MAX)
+    }
+
+    /// This many hundredths of `whole`, rounded down. They are at most 100.
+    pub(crate) fn percent_of(self, whole: u64) -> u64 {
+        (self.billionths * u128::from(whole) / (100 * BILLION)) as u64
     }
 
     pub(crate) fn midpoint(self, other: Self) -> Self {
@@ -131,12 +136,23 @@ impl fmt::Display for Cost {
     }
 }
 
+/// What is known of the costs' unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CostKind {
+    Seconds,
+    /// A table's column, which often holds times in some unit.
+    Stated,
+    /// The weights of a set-cover benchmark.
+    Weight,
+}
+
 /// Every test's cost as a multiple of one unit.
 #[derive(Clone, Debug)]
 pub struct Costs {
     /// The greatest common divisor, so that a bound may be rounded up to a whole unit.
     pub unit: Cost,
     pub units: Per<TestId, u64>,
+    pub kind: CostKind,
 }
 
 impl Costs {
@@ -155,7 +171,7 @@ impl Costs {
             }
         }
         let units = costs.iter().map(|cost| cost.divided_by(unit)).collect();
-        Ok(Self { unit, units })
+        Ok(Self { unit, units, kind: CostKind::Stated })
     }
 
     pub fn of(&self, test: TestId) -> Cost {

@@ -4,14 +4,12 @@ mod builder;
 mod cost;
 mod details;
 mod names;
-pub(crate) mod policy;
 
 pub use builder::MatrixBuilder;
 pub use cost::Cost;
-pub(crate) use cost::Costs;
+pub(crate) use cost::{CostKind, Costs};
 pub(crate) use details::{Details, Place, Selector, Status};
 pub(crate) use names::{NameIndex, Names};
-pub(crate) use policy::Policy;
 
 use crate::bits::{RequirementId, Sets, TestId, ids};
 use crate::message::Warning;
@@ -50,6 +48,16 @@ impl Matrix {
 
     pub(crate) fn described(self, understood_as: impl Into<String>) -> Self {
         Self { understood_as: understood_as.into(), ..self }
+    }
+
+    /// Those that failed on the unchanged program.
+    pub(crate) fn failing_tests(&self) -> impl Iterator<Item = TestId> {
+        ids(self.tests.len()).filter(|&test| self.details.test(test).is_some_and(|t| t.is_failing))
+    }
+
+    /// Those that hit nothing, of which the input therefore says nothing.
+    pub(crate) fn unmeasured_tests(&self) -> impl Iterator<Item = TestId> {
+        ids(self.tests.len()).filter(|&test| self.rows.size(test) == 0)
     }
 
     /// What the reader set aside or had to decide.

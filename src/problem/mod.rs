@@ -4,8 +4,10 @@ mod cover;
 mod model;
 mod split;
 mod state;
+mod task;
 
 pub use cover::{Cover, Solution};
 pub use model::{Model, Part};
 pub use split::split;
 pub use state::{Problem, Step};
+pub use task::Task;

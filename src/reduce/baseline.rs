@@ -3,17 +3,17 @@
 use super::core::with_forced_kept;
 use super::{Algorithm, Options};
 use crate::bits::TestId;
-use crate::matrix::{Matrix, Policy};
+use crate::problem::Task;
 use crate::select::{Greedy, Hgs, School, ge, gre, pick_all, sequential};
 use crate::simplify::{Removed, Rules, Simplifier, merge_requirements};
 use crate::stop::Stop;
 
-pub fn select(matrix: &Matrix, policy: &Policy, options: &Options, stop: Stop<'_>) -> Vec<TestId> {
+pub fn select(task: &Task<'_>, options: &Options, stop: Stop<'_>) -> Vec<TestId> {
     // Merged requirements count their copies, so merging changes no pick.
-    let tests = policy.eligible(matrix).collect();
-    let root = merge_requirements(matrix, policy, tests, &mut Removed::default());
+    let tests = task.eligible().collect();
+    let root = merge_requirements(task, tests, &mut Removed::default());
     let in_matrix = |tests: &[TestId]| tests.iter().map(|&test| root.outer_test[test]).collect();
-    let mut problem = with_forced_kept(&root, policy);
+    let mut problem = with_forced_kept(&root, task);
     match options.algorithm {
         Algorithm::Fish => {
             let school = School::new(options.fish, options.seed, 0, options.ticks(), stop);

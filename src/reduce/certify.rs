@@ -1,63 +1,47 @@
-//! Makes the certificate, and has the independent checker pass suite and bound.
+//! Has the independent checker pass a suite and its bound.
 
-use num_integer::Integer;
-
-use super::core::Core;
-use crate::bits::{Mask, Per, TestId};
-use crate::bound::lift;
+use crate::bits::{Mask, TestId};
 use crate::error::{Error, Result};
-use crate::matrix::{Matrix, Policy};
-use crate::search::Standing;
+use crate::matrix::Matrix;
+use crate::policy::Policy;
 use crate::verify::{Certificate, Coverage};
 
-/// A result that the checker has passed. Bounds are in cost units.
-pub struct Checked {
+/// What the solvers say. The bound is on the cost, in units, or under a budget on what is covered.
+pub struct Claim {
     pub suite: Mask<TestId>,
-    pub coverage: Coverage,
+    pub bound: u64,
     pub certificate: Certificate,
-    pub certified_bound: u64,
-    pub lower_bound: u64,
 }
 
-pub fn check(
-    matrix: &Matrix,
-    policy: &Policy,
-    core: &Core,
-    standings: &[Standing],
-    suite: Vec<TestId>,
-) -> Result<Checked> {
+/// A claim that the checker has passed, with its bound tightened to the certificate's.
+pub struct Checked {
+    pub claim: Claim,
+    pub coverage: Coverage,
+    pub certified_bound: u64,
+}
+
+pub fn check(matrix: &Matrix, policy: &Policy, mut claim: Claim) -> Result<Checked> {
     let fault = |what: &str| {
         Error::new(format!("internal error: {what}, so nothing was written"))
             .fix("this is a fault in suitecut; please report it with the input and the options")
     };
-    let suite = Mask::of(matrix.tests.len(), suite);
-    let coverage = Coverage::of(matrix, policy, &suite);
-    if !coverage.is_complete() {
+    let coverage = Coverage::of(matrix, policy, &claim.suite);
+    if !coverage.is_acceptable() {
         return Err(fault("the suite failed its check"));
     }
-    let certificate = certificate(core, standings);
-    let certified_bound = certificate
+    let certified_bound = claim
+        .certificate
         .bound(matrix, policy, &coverage.demand)
         .ok_or_else(|| fault("the certificate overflows"))?;
-    let lower_bound = core.bound(standings).max(certified_bound);
-    if lower_bound > coverage.cost {
-        return Err(fault("the lower bound is above the suite's cost"));
+    let is_possible = if policy.budget.is_some() {
+        claim.bound = claim.bound.min(certified_bound);
+        claim.bound >= coverage.covered() as u64
+    } else {
+        claim.bound = claim.bound.max(certified_bound);
+        claim.bound <= coverage.cost
+    };
+    if !is_possible {
+        return Err(fault("the suite is better than its own bound allows"));
     }
-    Ok(Checked { suite, coverage, certificate, certified_bound, lower_bound })
-}
-
-fn certificate(core: &Core, standings: &[Standing]) -> Certificate {
-    let mut weights = Per::filled(0, core.root.model.requirement_count());
-    for (part, standing) in core.parts.iter().zip(standings) {
-        for (requirement, &weight) in standing.weights.entries() {
-            weights[part.outer_requirement[requirement]] = weight;
-        }
-    }
-    lift(&core.root.model, &core.witnesses, &mut weights, core.scale);
-    let divisor = weights.iter().fold(core.scale.0, |divisor, weight| weight.gcd(&divisor));
-    let weighted = weights.entries().filter(|&(_, &weight)| weight > 0);
-    Certificate {
-        scale: core.scale.0 / divisor,
-        weights: weighted.map(|(at, w)| (core.root.outer_requirement[at], w / divisor)).collect(),
-    }
+    Ok(Checked { claim, coverage, certified_bound })
 }

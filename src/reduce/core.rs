@@ -4,14 +4,13 @@ use super::Phases;
 use super::outcome::Statistics;
 use crate::bits::TestId;
 use crate::bound::Scale;
-use crate::matrix::{Matrix, Policy};
-use crate::problem::{Part, Problem, Solution, split};
+use crate::problem::{Part, Problem, Solution, Task, split};
 use crate::search::Standing;
 use crate::simplify::{Removed, Rules, Simplifier, Witness, merge_requirements, without_twins};
 use crate::stop::Stop;
 
 pub struct Core {
-    /// The matrix after merging. Everything below is in its ids.
+    /// The task after merging. Everything below is in its ids.
     pub root: Part,
     /// The forced tests, then those that the rules kept.
     pub kept: Solution,
@@ -25,14 +24,14 @@ pub struct Core {
 }
 
 impl Core {
-    pub fn of(matrix: &Matrix, policy: &Policy, phases: &mut Phases, stop: Stop<'_>) -> Self {
+    pub fn of(task: &Task<'_>, phases: &mut Phases, stop: Stop<'_>) -> Self {
         let mut removed = Removed::default();
         let root = phases.time("merge", || {
-            let tests = without_twins(matrix, policy, &mut removed);
-            merge_requirements(matrix, policy, tests, &mut removed)
+            let tests = without_twins(task, &mut removed);
+            merge_requirements(task, tests, &mut removed)
         });
         let (problem, simplifier) = phases.time("simplify", || {
-            let mut problem = with_forced_kept(&root, policy);
+            let mut problem = with_forced_kept(&root, task);
             let mut simplifier = Simplifier::new(&problem, Rules::ALL);
             simplifier.removed = removed;
             simplifier.run_keeping_free_tests(&mut problem, stop);
@@ -44,7 +43,7 @@ impl Core {
                 .time("split", || if hasty.is_some() { Vec::new() } else { split(&problem) }),
             hasty,
             kept: problem.kept().clone(),
-            forced: policy.forced.count(),
+            forced: task.forced.count(),
             witnesses: simplifier.witnesses,
             scale: Scale::of(&root.model),
             removed: simplifier.removed,
@@ -52,7 +51,7 @@ impl Core {
         }
     }
 
-    /// The kept tests and the best suite of each part, by the matrix's ids.
+    /// The kept tests and the best suite of each part, by the task's ids.
     pub fn suite(&self, standings: &[Standing]) -> Vec<TestId> {
         let mut suite = self.hasty.as_ref().unwrap_or(&self.kept).clone();
         for (part, standing) in self.parts.iter().zip(standings) {
@@ -69,21 +68,20 @@ impl Core {
         self.kept.cost + standings.iter().map(|standing| standing.bound).sum::<u64>()
     }
 
-    pub fn statistics(&self, phases: Phases) -> Statistics {
+    pub fn statistics(&self) -> Statistics {
         let models = || self.parts.iter().map(|part| &part.model);
         Statistics {
             removed: self.removed,
             core_parts: self.parts.len(),
             core_tests: models().map(|model| model.test_count()).sum(),
             core_requirements: models().map(|model| model.requirement_count()).sum(),
-            phases,
         }
     }
 }
 
-pub fn with_forced_kept<'m>(root: &'m Part, policy: &Policy) -> Problem<'m> {
+pub fn with_forced_kept<'m>(root: &'m Part, task: &Task<'_>) -> Problem<'m> {
     let mut problem = Problem::new(&root.model);
-    for test in policy.forced.iter() {
+    for test in task.forced.iter() {
         problem.keep(root.inner_test(test).expect("no rule drops a forced test"));
     }
     problem

@@ -2,23 +2,34 @@
 
 mod baseline;
 mod certify;
+mod cheapest;
+mod closest;
 mod core;
+mod notes;
 mod options;
+mod order;
 mod outcome;
 mod parts;
 mod searching;
+mod solver;
+mod supply;
 mod watch;
+mod within;
 
 use std::time::{Duration, Instant};
 
-pub use options::{Algorithm, Options};
+pub(crate) use closest::Change;
+pub use options::{Algorithm, Options, Order};
+pub(crate) use order::by_value;
+pub(crate) use outcome::Goal;
 pub use outcome::{Outcome, Proof};
+use solver::Solver;
+pub(crate) use solver::reduce_under;
 pub(crate) use watch::Watch;
 
-use self::core::Core;
 use crate::error::Result;
-use crate::matrix::{Matrix, Policy};
-use crate::stop::Stop;
+use crate::matrix::Matrix;
+use crate::policy::Policy;
 
 /// Finds a cheap suite that covers every requirement that any test covers.
 ///
@@ -36,41 +47,8 @@ use crate::stop::Stop;
 /// # Ok::<(), suitecut::Error>(())
 /// ```
 pub fn reduce(matrix: &Matrix, options: &Options) -> Result<Outcome> {
-    reduce_under(matrix, &Policy::plain(matrix, options.unit_cost), options, &Watch::NONE)
-}
-
-pub(crate) fn reduce_under(
-    matrix: &Matrix,
-    policy: &Policy,
-    options: &Options,
-    watch: &Watch<'_>,
-) -> Result<Outcome> {
-    options.check()?;
-    let deadline = deadline(matrix, options);
-    let past_deadline = || Instant::now().checked_duration_since(deadline?);
-    let stop = Stop(&|| watch.stop.0().max(past_deadline()));
-    let mut phases = Phases::default();
-    let core = Core::of(matrix, policy, &mut phases, stop);
-    let (suite, standings) = if options.is_published_baseline() {
-        let suite = phases.time("select", || baseline::select(matrix, policy, options, stop));
-        (suite, phases.time("bound", || parts::bound_only(&core, stop)))
-    } else {
-        let standings = parts::solve(&core, options, &mut phases, &Watch { stop, ..*watch });
-        (core.suite(&standings), standings)
-    };
-    let checked =
-        phases.time("verify", || certify::check(matrix, policy, &core, &standings, suite));
-    Ok(Outcome::new(matrix, policy, checked?, core.statistics(phases)))
-}
-
-/// When the work must stop, so that completing and checking the suite still end within the limit.
-fn deadline(matrix: &Matrix, options: &Options) -> Option<Instant> {
-    const NANOS_TO_FINISH_PER_TICK: u64 = 20;
-    let pass: u64 =
-        crate::bits::ids(matrix.tests.len()).map(|test| 1 + matrix.rows.get(test).ticks()).sum();
-    let limit = options.time_limit?;
-    let reserve = Duration::from_nanos(NANOS_TO_FINISH_PER_TICK * pass).min(limit / 4);
-    Instant::now().checked_add(limit - reserve)
+    let policy = Policy::resolve(matrix, options.unit_cost, &options.constraints, Vec::new())?;
+    reduce_under(matrix, &policy, options, &Watch::NONE)
 }
 
 /// The time of each phase, in the order that they first ran.

@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::policy::Constraints;
 use crate::select::FishOptions;
 
 /// How tests are selected.
@@ -41,6 +42,18 @@ impl fmt::Display for Algorithm {
     }
 }
 
+/// The order in which the kept tests are listed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Order {
+    /// As in the input
+    #[default]
+    Input,
+    /// So that coverage rises fastest per cost
+    Value,
+}
+
 /// The options of [`reduce`](crate::reduce). Start from the default and set fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -62,6 +75,13 @@ pub struct Options {
     pub time_limit: Option<Duration>,
     /// The parameters of [`Algorithm::Fish`].
     pub fish: FishOptions,
+    /// What the suite must obey.
+    #[serde(flatten)]
+    pub constraints: Constraints,
+    /// The names of an earlier suite. Of the best suites, the one closest to it is taken.
+    pub previous: Option<Vec<String>>,
+    /// The order of [`Outcome::selected`](crate::Outcome::selected).
+    pub order: Order,
 }
 
 impl Default for Options {
@@ -74,6 +94,9 @@ impl Default for Options {
             effort: None,
             time_limit: None,
             fish: FishOptions::default(),
+            constraints: Constraints::default(),
+            previous: None,
+            order: Order::default(),
         }
     }
 }
@@ -95,11 +118,20 @@ impl Options {
         }
     }
 
+    pub(crate) fn is_search(&self) -> bool {
+        matches!(self.algorithm, Algorithm::Auto | Algorithm::Exact | Algorithm::Local)
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         if !self.simplify && !self.is_published_baseline() {
             return Err(Error::new(format!("{} always simplifies", self.algorithm))
                 .fix("--no-simplify goes with --algorithm greedy, hgs or fish"));
         }
+        if self.constraints.budget.is_some() && !self.is_search() {
+            return Err(Error::new(format!("{} cannot select within a budget", self.algorithm))
+                .fix("--budget goes with the default algorithm"));
+        }
+        self.constraints.check()?;
         self.fish.check()
     }
 }

@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Phases;
-use super::certify::Checked;
-use crate::bits::{RequirementId, TestId};
-use crate::matrix::{Cost, Matrix, Policy};
+use super::certify::{Checked, Claim};
+use super::{Change, Options, Order, Phases, by_value, notes};
+use crate::bits::{Mask, RequirementId, TestId, ids};
+use crate::matrix::{Cost, Matrix};
 use crate::message::Warning;
+use crate::policy::Policy;
 use crate::simplify::Removed;
 use crate::verify::Certificate;
 
@@ -24,8 +25,8 @@ pub enum Proof {
 }
 
 impl Proof {
-    pub(crate) fn of(cost: Cost, lower_bound: Cost, certified_bound: Cost) -> Self {
-        match (lower_bound == cost, certified_bound == cost) {
+    pub(crate) fn of<T: PartialEq>(reached: T, bound: T, certified_bound: T) -> Self {
+        match (bound == reached, certified_bound == reached) {
             (true, true) => Self::Certificate,
             (true, false) => Self::Search,
             (false, _) => Self::None,
@@ -33,23 +34,38 @@ impl Proof {
     }
 }
 
-/// A suite that covers every coverable requirement, and a bound on how cheap any such suite is.
+/// A checked suite, and a bound on how good any suite is.
 #[derive(Clone, Debug)]
 pub struct Outcome {
     selected: Vec<String>,
     tests: usize,
     requirements: usize,
+    covered: usize,
     cost: Cost,
-    lower_bound: Cost,
+    pub(crate) goal: Goal,
     pub(crate) warnings: Vec<Warning>,
+    /// In the order of `selected`.
     pub(crate) kept: Vec<TestId>,
+    /// What no test hits.
     pub(crate) uncoverable: Vec<RequirementId>,
+    /// What only forbidden tests hit.
+    pub(crate) forbidden_loss: Vec<RequirementId>,
+    /// What the budget leaves out.
+    pub(crate) uncovered: Vec<RequirementId>,
     /// The cost of all tests, if costs count.
     pub(crate) full_cost: Option<Cost>,
     pub(crate) unit: Cost,
     pub(crate) certificate: Certificate,
-    pub(crate) certified_bound: Cost,
+    pub(crate) change: Option<Change>,
     pub(crate) statistics: Statistics,
+    pub(crate) phases: Phases,
+}
+
+/// What was optimised, with the best bound known and the one that the certificate proves.
+#[derive(Clone, Copy, Debug)]
+pub enum Goal {
+    LeastCost { bound: Cost, certified: Cost },
+    MostCovered { budget: Cost, bound: usize, certified: usize },
 }
 
 #[derive(Clone, Debug)]
@@ -58,42 +74,71 @@ pub struct Statistics {
     pub core_parts: usize,
     pub core_tests: usize,
     pub core_requirements: usize,
-    pub phases: Phases,
 }
 
 impl Outcome {
     pub(super) fn new(
         matrix: &Matrix,
         policy: &Policy,
+        options: &Options,
         checked: Checked,
         statistics: Statistics,
+        phases: Phases,
     ) -> Self {
-        let Checked { suite, coverage, certificate, certified_bound, lower_bound } = checked;
+        let Checked { claim: Claim { suite, bound, certificate }, coverage, certified_bound } =
+            checked;
         let unit = policy.unit(matrix);
-        let mut warnings = matrix.warnings.clone();
-        if coverage.coverable == 0 {
-            let message = "no test hits any requirement, so the suite is empty";
-            warnings.push(Warning::new("no-hits", message));
+        let goal = match policy.budget {
+            None => {
+                Goal::LeastCost { bound: unit.times(bound), certified: unit.times(certified_bound) }
+            }
+            Some(budget) => Goal::MostCovered {
+                budget,
+                bound: bound as usize,
+                certified: certified_bound as usize,
+            },
+        };
+        let mut kept: Vec<TestId> = suite.iter().collect();
+        if options.order == Order::Value {
+            kept = by_value(matrix, policy, &kept);
         }
-        let uncoverable = coverage.demand.entries().filter(|&(_, &demand)| demand == 0);
+        let barred_hits = policy.forbidden.iter().flat_map(|test| matrix.rows.get(test).iter());
+        let barred_hits = Mask::of(matrix.requirements.len(), barred_hits);
+        let out_of_reach = ids(matrix.requirements.len()).filter(|&at| coverage.demand[at] == 0);
+        let (forbidden_loss, uncoverable): (Vec<_>, _) =
+            out_of_reach.partition(|&at| barred_hits.contains(at));
         Self {
-            selected: suite.iter().map(|test| matrix.tests.get(test).to_owned()).collect(),
+            selected: kept.iter().map(|&test| matrix.tests.get(test).to_owned()).collect(),
             tests: matrix.tests.len(),
             requirements: coverage.coverable,
+            covered: coverage.covered(),
             cost: unit.times(coverage.cost),
-            lower_bound: unit.times(lower_bound),
-            warnings,
-            kept: suite.iter().collect(),
-            uncoverable: uncoverable.map(|(requirement, _)| requirement).collect(),
+            goal,
+            warnings: notes::warnings(matrix, policy, &suite, &forbidden_loss),
+            kept,
+            uncoverable,
+            forbidden_loss,
+            uncovered: coverage.lost,
             full_cost: policy.costs(matrix).map(|costs| unit.times(costs.units.iter().sum())),
             unit,
             certificate,
-            certified_bound: unit.times(certified_bound),
+            change: None,
             statistics,
+            phases,
         }
     }
 
-    /// The names of the kept tests, in input order.
+    pub(crate) fn suite(&self) -> Mask<TestId> {
+        Mask::of(self.tests, self.kept.iter().copied())
+    }
+
+    /// In input order.
+    pub(crate) fn dropped(&self) -> Vec<TestId> {
+        let suite = self.suite();
+        ids(self.tests).filter(|&test| !suite.contains(test)).collect()
+    }
+
+    /// The names of the kept tests, in input order unless [`Options::order`] says otherwise.
     pub fn selected(&self) -> &[String] {
         &self.selected
     }
@@ -103,9 +148,14 @@ impl Outcome {
         self.tests
     }
 
-    /// How many requirements some test hits.
+    /// How many requirements some eligible test hits.
     pub fn requirements(&self) -> usize {
         self.requirements
+    }
+
+    /// How many of them the suite covers: all, unless there is a budget.
+    pub fn covered(&self) -> usize {
+        self.covered
     }
 
     /// What the kept tests cost together; their number if every test costs 1.
@@ -113,19 +163,33 @@ impl Outcome {
         self.cost
     }
 
-    /// No suite that obeys the same options costs less.
-    pub fn lower_bound(&self) -> Cost {
-        self.lower_bound
+    /// No suite that obeys the same options costs less. `None` under a budget.
+    pub fn lower_bound(&self) -> Option<Cost> {
+        match self.goal {
+            Goal::LeastCost { bound, .. } => Some(bound),
+            Goal::MostCovered { .. } => None,
+        }
     }
 
-    /// Whether the suite is proven to be a cheapest one.
+    /// No suite within the budget covers more. `None` without a budget.
+    pub fn covered_bound(&self) -> Option<usize> {
+        match self.goal {
+            Goal::LeastCost { .. } => None,
+            Goal::MostCovered { bound, .. } => Some(bound),
+        }
+    }
+
+    /// Whether the suite is proven to be a cheapest one or, under a budget, to cover the most.
     pub fn is_optimal(&self) -> bool {
-        self.lower_bound == self.cost
+        self.proof() != Proof::None
     }
 
     /// What [`Self::is_optimal`] rests on.
     pub fn proof(&self) -> Proof {
-        Proof::of(self.cost, self.lower_bound, self.certified_bound)
+        match self.goal {
+            Goal::LeastCost { bound, certified } => Proof::of(self.cost, bound, certified),
+            Goal::MostCovered { bound, certified, .. } => Proof::of(self.covered, bound, certified),
+        }
     }
 
     /// The share of the tests that is not kept, from 0 to 1.

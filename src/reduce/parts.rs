@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::core::Core;
 use super::searching::search;
 use super::{Algorithm, Options, Phases, Watch};
+use crate::bits::{Mask, TestId};
 use crate::problem::{Model, Problem, Solution};
 use crate::search::Standing;
 use crate::select::{Greedy, Hgs, Picker, School, alternate};
@@ -20,13 +21,20 @@ struct Job<'c> {
 
 pub fn solve(
     core: &Core,
+    hint: Option<&Mask<TestId>>,
     options: &Options,
     phases: &mut Phases,
     watch: &Watch<'_>,
 ) -> Vec<Standing> {
     let (jobs, stop) = (jobs(core), watch.stop);
-    let suites =
-        phases.time("select", || jobs.par_iter().map(|j| select(j, options, stop)).collect());
+    let start = |job: &Job<'_>| {
+        let mut suite = select(job, options, stop);
+        if let Some(hint) = hint.filter(|_| options.is_search()) {
+            suite.improve(from_hint(core, job, hint, stop));
+        }
+        suite
+    };
+    let suites = phases.time("select", || jobs.par_iter().map(start).collect());
     let mut standings = phases.time("bound", || bound(core, &jobs, suites, stop));
     let first_costs: Vec<u64> = standings.iter().map(|standing| standing.best.cost).collect();
     phases.time("search", || search(core, &mut standings, options, watch));
@@ -99,6 +107,18 @@ fn select(job: &Job<'_>, options: &Options, stop: Stop<'_>) -> Solution {
             problem.completed().pruned(job.model, 0)
         }
     }
+}
+
+/// The hinted tests that the rules left in the part, made a cover.
+fn from_hint(core: &Core, job: &Job<'_>, hint: &Mask<TestId>, stop: Stop<'_>) -> Solution {
+    let mut problem = Problem::new(job.model);
+    for (test, &in_root) in core.parts[job.index].outer_test.entries() {
+        if hint.contains(core.root.outer_test[in_root]) {
+            problem.keep(test);
+        }
+    }
+    Greedy::finish(&mut problem, stop);
+    problem.completed().pruned(job.model, 0)
 }
 
 fn bound(core: &Core, jobs: &[Job<'_>], suites: Vec<Solution>, stop: Stop<'_>) -> Vec<Standing> {

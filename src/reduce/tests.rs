@@ -4,6 +4,7 @@ use clap::ValueEnum;
 
 use super::*;
 use crate::bits::{Id, Mask};
+use crate::stop::Stop;
 use crate::testing::Case;
 use crate::verify::Coverage;
 
@@ -33,8 +34,8 @@ fn every_algorithm_gives_a_cover_and_a_true_bound() {
         for options in all_options() {
             let outcome = run(&case, &options);
             let suite = Mask::of(case.matrix.tests.len(), outcome.kept.iter().copied());
-            assert!(Coverage::of(&case.matrix, &case.policy, &suite).is_complete());
-            assert!(outcome.lower_bound() <= optimum, "seed {seed}, {options:?}");
+            assert!(Coverage::of(&case.matrix, &case.policy, &suite).is_acceptable());
+            assert!(outcome.lower_bound().unwrap() <= optimum, "seed {seed}, {options:?}");
             assert!(optimum <= outcome.cost(), "seed {seed}, {options:?}");
         }
     }
@@ -75,7 +76,7 @@ fn wherever_it_is_interrupted_suite_and_bound_are_true() {
                 )
                 .unwrap();
                 assert!(
-                    outcome.lower_bound() <= optimum && optimum <= outcome.cost(),
+                    outcome.lower_bound().unwrap() <= optimum && optimum <= outcome.cost(),
                     "{options:?}"
                 );
                 unproven +=
@@ -107,7 +108,7 @@ fn a_simplified_suite_has_no_redundant_test() {
             for &gone in &kept {
                 let others = kept.iter().copied().filter(|&test| test != gone);
                 let others = Mask::of(case.matrix.tests.len(), others);
-                assert!(!Coverage::of(&case.matrix, &case.policy, &others).is_complete());
+                assert!(!Coverage::of(&case.matrix, &case.policy, &others).is_acceptable());
             }
         }
     }

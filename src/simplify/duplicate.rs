@@ -3,22 +3,21 @@
 
 use super::Removed;
 use crate::bits::{Per, RequirementId, TestId, ids, transpose};
-use crate::matrix::{Matrix, Policy};
-use crate::problem::{Model, Part};
+use crate::problem::{Model, Part, Task};
 
 /// The eligible tests, less those that equal enough others that cost no more.
 ///
 /// This is the subset rule's easiest case. Taking it first spares real inputs most of their rows
 /// before anything is transposed.
-pub fn without_twins(matrix: &Matrix, policy: &Policy, removed: &mut Removed) -> Vec<TestId> {
-    let first_equal = matrix.rows.first_equals();
-    let mut tests: Vec<TestId> = policy.eligible(matrix).collect();
+pub fn without_twins(task: &Task<'_>, removed: &mut Removed) -> Vec<TestId> {
+    let first_equal = task.rows.first_equals();
+    let mut tests: Vec<TestId> = task.eligible().collect();
     let eligible = tests.len();
-    tests.sort_by_key(|&test| (!policy.forced.contains(test), policy.units(matrix, test)));
-    let mut taken = Per::filled(0, matrix.tests.len());
+    tests.sort_by_key(|&test| (!task.forced.contains(test), task.cost[test]));
+    let mut taken = Per::filled(0, task.rows.len());
     tests.retain(|&test| {
         taken[first_equal[test]] += 1;
-        taken[first_equal[test]] <= policy.cover || policy.forced.contains(test)
+        taken[first_equal[test]] <= task.cover || task.forced.contains(test)
     });
     tests.sort_unstable();
     removed.subset_tests += eligible - tests.len();
@@ -26,20 +25,17 @@ pub fn without_twins(matrix: &Matrix, policy: &Policy, removed: &mut Removed) ->
 }
 
 /// The model of these ascending tests, with one requirement for each distinct column that is hit.
-pub fn merge_requirements(
-    matrix: &Matrix,
-    policy: &Policy,
-    tests: Vec<TestId>,
-    removed: &mut Removed,
-) -> Part {
-    let mut columns = transpose(&matrix.rows, &tests);
+pub fn merge_requirements(task: &Task<'_>, tests: Vec<TestId>, removed: &mut Removed) -> Part {
+    let mut columns = transpose(&task.rows, &tests);
     let mut copies = Per::filled(0, columns.len());
+    let mut demand = Per::filled(0, columns.len());
     for (requirement, &first) in columns.first_equals().entries() {
         if columns.size(requirement) == 0 {
             removed.uncoverable_requirements += 1;
         } else {
             removed.duplicate_requirements += usize::from(first != requirement);
             copies[first] += 1;
+            demand[first] = demand[first].max(columns.size(first).min(task.cover_of(requirement)));
         }
     }
     let distinct: Vec<RequirementId> = ids(columns.len()).filter(|&at| copies[at] > 0).collect();
@@ -47,8 +43,8 @@ pub fn merge_requirements(
     let merged: Vec<RequirementId> = ids(distinct.len()).collect();
     let model = Model {
         rows: transpose(&columns, &merged),
-        cost: tests.iter().map(|&test| policy.units(matrix, test)).collect(),
-        demand: merged.iter().map(|&at| columns.size(at).min(policy.cover)).collect(),
+        cost: tests.iter().map(|&test| task.cost[test]).collect(),
+        demand: distinct.iter().map(|&at| demand[at]).collect(),
         copies: distinct.iter().map(|&at| copies[at]).collect(),
         columns,
     };

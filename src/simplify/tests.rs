@@ -14,8 +14,9 @@ fn merging_and_dropping_twins_keep_the_optimum() {
     let mut removed = Removed::default();
     for seed in 0..600 {
         let case = Case::random(seed);
-        let tests = without_twins(&case.matrix, &case.policy, &mut removed);
-        let part = merge_requirements(&case.matrix, &case.policy, tests, &mut removed);
+        let task = crate::problem::Task::of(&case.matrix, &case.policy);
+        let tests = without_twins(&task, &mut removed);
+        let part = merge_requirements(&task, tests, &mut removed);
         let mut problem = Problem::new(&part.model);
         case.policy.forced.iter().for_each(|test| problem.keep(part.inner_test(test).unwrap()));
         assert_eq!(best_completion(&problem), case.optimum(), "seed {seed}");

@@ -1,15 +1,20 @@
 //! Counts what a suite covers, and what it ought to.
 
 use crate::bits::{Mask, Per, RequirementId, TestId};
-use crate::matrix::{Matrix, Policy};
+use crate::matrix::Matrix;
+use crate::policy::Policy;
 
 pub struct Coverage {
     /// Zero where no eligible test hits the requirement.
     pub demand: Per<RequirementId, u32>,
     pub coverable: usize,
     pub lost: Vec<RequirementId>,
-    /// Forced tests that the suite lacks, and forbidden ones that it has.
-    pub against_policy: Vec<TestId>,
+    /// Tests that the suite lacks, though they are forced or it has others of their group.
+    pub missing: Vec<TestId>,
+    /// The forbidden tests that it has.
+    pub barred: Vec<TestId>,
+    /// `None` without a budget.
+    pub is_within_budget: Option<bool>,
     /// In the policy's cost unit.
     pub cost: u64,
 }
@@ -19,19 +24,33 @@ impl Coverage {
         let demand = hits_up_to(policy.cover, matrix, policy.eligible(matrix));
         let reached = hits_up_to(policy.cover, matrix, suite.iter());
         let lost = demand.entries().filter(|&(requirement, &demand)| reached[requirement] < demand);
-        let missing = policy.forced.iter().filter(|&test| !suite.contains(test));
+        let mut owed = suite.clone();
+        policy.groups.iter().for_each(|groups| groups.complete(&mut owed));
+        policy.forced.iter().for_each(|test| owed.insert(test));
+        let cost = policy.total(matrix, suite.iter());
         let barred = policy.forbidden.iter().filter(|&test| suite.contains(test));
         Self {
             coverable: demand.iter().filter(|&&demand| demand > 0).count(),
             lost: lost.map(|(requirement, _)| requirement).collect(),
-            against_policy: missing.chain(barred).collect(),
-            cost: suite.iter().map(|test| policy.units(matrix, test)).sum(),
+            missing: owed.iter().filter(|&test| !suite.contains(test)).collect(),
+            barred: barred.collect(),
+            is_within_budget: policy.limit(matrix).map(|limit| cost <= limit),
+            cost,
             demand,
         }
     }
 
-    pub fn is_complete(&self) -> bool {
-        self.lost.is_empty() && self.against_policy.is_empty()
+    pub fn covered(&self) -> usize {
+        self.coverable - self.lost.len()
+    }
+
+    pub fn obeys_policy(&self) -> bool {
+        self.missing.is_empty() && self.barred.is_empty() && self.is_within_budget != Some(false)
+    }
+
+    /// Only a budget excuses a loss.
+    pub fn is_acceptable(&self) -> bool {
+        self.obeys_policy() && (self.lost.is_empty() || self.is_within_budget.is_some())
     }
 }
 

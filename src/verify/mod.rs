@@ -9,7 +9,8 @@ pub(crate) use certificate::Certificate;
 pub(crate) use coverage::Coverage;
 
 use crate::bits::{Mask, TestId};
-use crate::matrix::{Matrix, Policy};
+use crate::matrix::Matrix;
+use crate::policy::Policy;
 
 /// What a suite loses.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use super::source::Source;
 use super::{CostFrom, ReadOptions};
 use crate::bits::{Per, TestId, ids};
 use crate::error::{Error, Result};
-use crate::matrix::{Cost, Costs, Matrix};
+use crate::matrix::{Cost, CostKind, Costs, Matrix};
 use crate::message::{Warning, counted, examples, quoted};
 
 type Times = Per<TestId, Option<Cost>>;
@@ -37,7 +37,7 @@ pub fn apply(matrix: &mut Matrix, options: &ReadOptions) -> Result<()> {
             .fix("give them with --costs, as test,seconds CSV or JUnit XML")
     })?;
     matrix.warnings.extend(warning);
-    matrix.costs = Some(Costs::new(&costs, &matrix.tests)?);
+    matrix.costs = Some(Costs { kind: CostKind::Seconds, ..Costs::new(&costs, &matrix.tests)? });
     matrix.understood_as += &format!(", with costs from {origin}");
     Ok(())
 }

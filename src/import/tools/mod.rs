@@ -6,7 +6,7 @@
 pub mod cargo_mutants;
 pub mod coverage_py;
 pub mod gzoltar;
-mod java;
+pub mod java;
 mod json;
 pub mod lcov;
 pub mod major;

@@ -1,0 +1,9 @@
+//! go
+
+use super::Dialect;
+
+pub const DIALECT: Dialect = Dialect {
+    links: |_, _| Err(crate::error::Error::new("there is no selection for go yet")),
+    select: |_| Err(crate::error::Error::new("there is no selection for go yet")),
+    keeps_order: false,
+};

@@ -1,0 +1,9 @@
+//! libtest
+
+use super::Dialect;
+
+pub const DIALECT: Dialect = Dialect {
+    links: |_, _| Err(crate::error::Error::new("there is no selection for libtest yet")),
+    select: |_| Err(crate::error::Error::new("there is no selection for libtest yet")),
+    keeps_order: false,
+};

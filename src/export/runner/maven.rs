@@ -1,0 +1,9 @@
+//! maven
+
+use super::Dialect;
+
+pub const DIALECT: Dialect = Dialect {
+    links: |_, _| Err(crate::error::Error::new("there is no selection for maven yet")),
+    select: |_| Err(crate::error::Error::new("there is no selection for maven yet")),
+    keeps_order: false,
+};

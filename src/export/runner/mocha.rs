@@ -1,0 +1,9 @@
+//! mocha
+
+use super::Dialect;
+
+pub const DIALECT: Dialect = Dialect {
+    links: |_, _| Err(crate::error::Error::new("there is no selection for mocha yet")),
+    select: |_| Err(crate::error::Error::new("there is no selection for mocha yet")),
+    keeps_order: false,
+};

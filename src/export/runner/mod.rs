@@ -1,0 +1,133 @@
+//! A suite as a selection that a test runner takes: one file for each runner.
+
+mod go;
+mod jest;
+mod libtest;
+mod maven;
+mod mocha;
+mod nextest;
+mod pytest;
+mod shell;
+mod vitest;
+
+use std::path::Path;
+
+use clap::ValueEnum;
+
+use super::list::Listed;
+use crate::bits::{Mask, TestId, ids};
+use crate::error::{Error, Result};
+use crate::matrix::Matrix;
+use crate::message::{Warning, quoted};
+use crate::policy::Link;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Runner {
+    /// A file for `pytest @FILE`
+    Pytest,
+    /// A selection for cargo-nextest
+    Nextest,
+    /// A selection for `cargo test`
+    Libtest,
+    /// A selection for Jest
+    Jest,
+    /// A selection for Vitest
+    Vitest,
+    /// A selection for Mocha
+    Mocha,
+    /// A selection for Maven's Surefire
+    Maven,
+    /// A selection for `go test`
+    Go,
+}
+
+pub struct Choice<'a> {
+    pub matrix: &'a Matrix,
+    /// Never empty, and closed under the runner's links. In input order, unless the user asked for
+    /// another.
+    pub kept: &'a [TestId],
+    /// Whether the selection names the tests to run, or those to leave out.
+    pub listed: Listed,
+    /// Where the selection is written. `None` is standard output.
+    pub file: Option<&'a Path>,
+}
+
+pub struct Selection {
+    pub text: String,
+    /// For a POSIX shell.
+    pub command: String,
+    pub warnings: Vec<Warning>,
+}
+
+/// What each runner's file provides.
+struct Dialect {
+    /// Joins the tests that the runner cannot tell apart. Fails if it cannot run the input's tests.
+    links: fn(&Matrix, Listed) -> Result<Vec<Link>>,
+    select: fn(&Choice<'_>) -> Result<Selection>,
+    /// Whether the tests run in the order of the selection.
+    keeps_order: bool,
+}
+
+impl Runner {
+    fn dialect(self) -> Dialect {
+        match self {
+            Self::Pytest => pytest::DIALECT,
+            Self::Nextest => nextest::DIALECT,
+            Self::Libtest => libtest::DIALECT,
+            Self::Jest => jest::DIALECT,
+            Self::Vitest => vitest::DIALECT,
+            Self::Mocha => mocha::DIALECT,
+            Self::Maven => maven::DIALECT,
+            Self::Go => go::DIALECT,
+        }
+    }
+
+    /// Asked before solving, so that the suite is the best that the runner can run.
+    pub fn links(self, matrix: &Matrix, listed: Listed) -> Result<Vec<Link>> {
+        (self.dialect().links)(matrix, listed)
+    }
+
+    pub fn select(self, choice: &Choice<'_>) -> Result<Selection> {
+        let name = format!("{self:?}").to_lowercase();
+        if choice.kept.is_empty() {
+            return Err(Error::new(format!(
+                "the suite is empty, and given no test {name} would run all or pass unnoticed"
+            ))
+            .fix("check the input, --forbid and --budget; --to list writes an empty suite"));
+        }
+        let dialect = self.dialect();
+        let mut selection = (dialect.select)(choice)?;
+        if !dialect.keeps_order && !choice.kept.is_sorted() {
+            let message = format!("{name} runs the kept tests in its own order, whatever --order");
+            selection.warnings.push(Warning::new("order-ignored", message));
+        }
+        Ok(selection)
+    }
+}
+
+impl Choice<'_> {
+    /// In input order.
+    fn dropped(&self) -> Vec<TestId> {
+        let kept = Mask::of(self.matrix.tests.len(), self.kept.iter().copied());
+        ids(self.matrix.tests.len()).filter(|&test| !kept.contains(test)).collect()
+    }
+
+    /// The tests that the selection names.
+    fn listed_tests(&self) -> Vec<TestId> {
+        match self.listed {
+            Listed::Kept => self.kept.to_vec(),
+            Listed::Dropped => self.dropped(),
+        }
+    }
+
+    /// The selection's path for the command, unquoted; `suggested` if it went to standard output.
+    fn path(&self, suggested: &str) -> String {
+        self.file.map_or(suggested.to_owned(), |path| path.display().to_string())
+    }
+}
+
+/// The refusal of a test that is not this runner's. `like` describes the names that are.
+fn foreign(matrix: &Matrix, test: TestId, runner: &str, like: &str) -> Error {
+    Error::new(format!("{runner} cannot select the test {}", quoted(matrix.tests.get(test))))
+        .fix(format!("its tests are named like {like}; --to list writes the names as they are"))
+}

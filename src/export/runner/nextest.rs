@@ -1,0 +1,9 @@
+//! nextest
+
+use super::Dialect;
+
+pub const DIALECT: Dialect = Dialect {
+    links: |_, _| Err(crate::error::Error::new("there is no selection for nextest yet")),
+    select: |_| Err(crate::error::Error::new("there is no selection for nextest yet")),
+    keeps_order: false,
+};

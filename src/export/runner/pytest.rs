@@ -1,0 +1,9 @@
+//! pytest
+
+use super::Dialect;
+
+pub const DIALECT: Dialect = Dialect {
+    links: |_, _| Err(crate::error::Error::new("there is no selection for pytest yet")),
+    select: |_| Err(crate::error::Error::new("there is no selection for pytest yet")),
+    keeps_order: false,
+};

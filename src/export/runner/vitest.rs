@@ -1,0 +1,9 @@
+//! vitest
+
+use super::Dialect;
+
+pub const DIALECT: Dialect = Dialect {
+    links: |_, _| Err(crate::error::Error::new("there is no selection for vitest yet")),
+    select: |_| Err(crate::error::Error::new("there is no selection for vitest yet")),
+    keeps_order: false,
+};

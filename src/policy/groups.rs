@@ -1,0 +1,91 @@
+//! A partition of the tests into groups that are kept or dropped whole.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use crate::bits::{Id, Mask, Per, TestId, ids};
+
+/// Two tests that belong to one group.
+pub type Link = (TestId, TestId);
+
+/// The links that join the tests with equal keys.
+pub fn links_by<K: Hash + Eq>(keys: impl IntoIterator<Item = (TestId, K)>) -> Vec<Link> {
+    let mut firsts = FxHashMap::default();
+    let links = keys.into_iter().map(|(test, key)| (*firsts.entry(key).or_insert(test), test));
+    links.filter(|(first, test)| first != test).collect()
+}
+
+/// Groups are in the order of their first tests, and each holds its tests in input order.
+#[derive(Clone, Debug)]
+pub struct Groups {
+    position: Per<TestId, u32>,
+    members: Vec<Vec<TestId>>,
+}
+
+impl Groups {
+    /// `None` if there is no link.
+    pub fn joining(tests: usize, links: &[Link]) -> Option<Self> {
+        if links.is_empty() {
+            return None;
+        }
+        // Each test points to an earlier one of its group, and the first to itself.
+        let mut earlier: Per<TestId, TestId> = ids(tests).collect();
+        for &(a, b) in links {
+            let (a, b) = (first_of(a, &mut earlier), first_of(b, &mut earlier));
+            earlier[a.max(b)] = a.min(b);
+        }
+        let mut groups = Self { position: Per::default(), members: Vec::new() };
+        for (test, &earlier) in earlier.entries() {
+            if earlier == test {
+                groups.position.push(groups.members.len() as u32);
+                groups.members.push(vec![test]);
+            } else {
+                let position = groups.position[earlier];
+                groups.position.push(position);
+                groups.members[position as usize].push(test);
+            }
+        }
+        Some(groups)
+    }
+
+    pub fn all(&self) -> &[Vec<TestId>] {
+        &self.members
+    }
+
+    /// The test's group, itself included.
+    pub fn fellows(&self, test: TestId) -> &[TestId] {
+        &self.members[self.position[test] as usize]
+    }
+
+    /// Adds the rest of every group that has a test in `tests`.
+    pub fn complete(&self, tests: &mut Mask<TestId>) {
+        for group in &self.members {
+            if group.iter().any(|&test| tests.contains(test)) {
+                group.iter().for_each(|&test| tests.insert(test));
+            }
+        }
+    }
+}
+
+fn first_of(mut test: TestId, earlier: &mut Per<TestId, TestId>) -> TestId {
+    while earlier[test].index() < test.index() {
+        earlier[test] = earlier[earlier[test]];
+        test = earlier[test];
+    }
+    test
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn links_join_through_other_tests() {
+        let links = [(4, 5), (1, 3), (5, 3)].map(|(a, b)| (TestId::new(a), TestId::new(b)));
+        let groups = Groups::joining(6, &links).unwrap();
+        let numbers = |group: &Vec<TestId>| group.iter().map(|test| test.index()).collect();
+        let all: Vec<Vec<usize>> = groups.all().iter().map(numbers).collect();
+        assert_eq!(all, [vec![0], vec![1, 3, 4, 5], vec![2]]);
+    }
+}

@@ -1,0 +1,84 @@
+//! What counts as a suite of a matrix, and what a suite costs. Solvers and checker both obey it.
+
+mod constraints;
+mod groups;
+pub(crate) mod patterns;
+mod resolve;
+mod scope;
+
+pub use constraints::{Constraints, CostLimit, GroupBy};
+pub(crate) use groups::{Groups, Link, links_by};
+
+use crate::bits::{Mask, TestId};
+use crate::matrix::{Cost, Costs, Matrix};
+use crate::message::Warning;
+
+#[derive(Clone, Debug)]
+pub struct Policy {
+    /// Whether every test costs 1, whatever the matrix states.
+    pub unit_cost: bool,
+    /// A requirement's demand is the lesser of this and the number of its eligible tests.
+    pub cover: u32,
+    /// Holds whole groups.
+    pub forced: Mask<TestId>,
+    /// Holds whole groups, and shares no test with `forced`.
+    pub forbidden: Mask<TestId>,
+    /// `None` when each test can be kept or dropped alone.
+    pub groups: Option<Groups>,
+    /// The most that a suite may cost. It then covers what it can, and the forced tests fit.
+    pub budget: Option<Cost>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Policy {
+    /// Every requirement once, by any test.
+    pub fn plain(matrix: &Matrix, unit_cost: bool) -> Self {
+        let none = Mask::empty(matrix.tests.len());
+        Self {
+            unit_cost,
+            cover: 1,
+            forced: none.clone(),
+            forbidden: none,
+            groups: None,
+            budget: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn costs<'m>(&self, matrix: &'m Matrix) -> Option<&'m Costs> {
+        matrix.costs.as_ref().filter(|_| !self.unit_cost)
+    }
+
+    pub fn unit(&self, matrix: &Matrix) -> Cost {
+        self.costs(matrix).map_or(Cost::ONE, |costs| costs.unit)
+    }
+
+    /// The cost of a test, in [`Self::unit`]s.
+    pub fn units(&self, matrix: &Matrix, test: TestId) -> u64 {
+        self.costs(matrix).map_or(1, |costs| costs.units[test])
+    }
+
+    /// What these tests cost together, in [`Self::unit`]s.
+    pub fn total(&self, matrix: &Matrix, tests: impl IntoIterator<Item = TestId>) -> u64 {
+        tests.into_iter().map(|test| self.units(matrix, test)).sum()
+    }
+
+    /// The budget in whole [`Self::unit`]s.
+    pub fn limit(&self, matrix: &Matrix) -> Option<u64> {
+        self.budget.map(|budget| budget.divided_by(self.unit(matrix)))
+    }
+
+    pub fn eligible(&self, matrix: &Matrix) -> impl Iterator<Item = TestId> {
+        crate::bits::ids(matrix.tests.len()).filter(|&test| !self.forbidden.contains(test))
+    }
+
+    /// The tests that are kept or dropped with this one, itself included, in input order.
+    pub fn group_of<'a>(&'a self, test: &'a TestId) -> &'a [TestId] {
+        self.groups.as_ref().map_or(std::slice::from_ref(test), |groups| groups.fellows(*test))
+    }
+
+    /// Whether the test stands for its group, by being the first.
+    pub fn leads(&self, test: TestId) -> bool {
+        self.group_of(&test)[0] == test
+    }
+}

@@ -1,0 +1,115 @@
+//! Turns constraints that are stated by name into the policy of one matrix.
+
+use super::scope::scope;
+use super::{Constraints, CostLimit, GroupBy, Groups, Link, Policy, links_by, patterns};
+use crate::bits::{TestId, ids};
+use crate::error::{Error, Result};
+use crate::matrix::{Cost, CostKind, Matrix};
+use crate::message::{Warning, counted, examples, grouped, quoted};
+
+impl Policy {
+    /// `links` joins further tests, such as those that a runner cannot tell apart.
+    pub fn resolve(
+        matrix: &Matrix,
+        unit_cost: bool,
+        constraints: &Constraints,
+        mut links: Vec<Link>,
+    ) -> Result<Self> {
+        constraints.check()?;
+        let matching = |lines, flag| patterns::matching(matrix, lines).map_err(|e| e.in_file(flag));
+        let mut policy = Self {
+            cover: constraints.cover.get(),
+            forced: matching(&constraints.keep, "--keep")?,
+            forbidden: matching(&constraints.forbid, "--forbid")?,
+            ..Self::plain(matrix, unit_cost)
+        };
+        if constraints.forbid_failing {
+            matrix.failing_tests().for_each(|test| policy.forbidden.insert(test));
+        }
+        if let Some(by) = constraints.group_by {
+            links.extend(scope_links(matrix, by, &mut policy.warnings)?);
+        }
+        policy.groups = Groups::joining(matrix.tests.len(), &links);
+        policy.check_for_conflict(matrix)?;
+        policy.groups.iter().for_each(|groups| groups.complete(&mut policy.forbidden));
+        if constraints.keep_unmeasured {
+            let allowed = matrix.unmeasured_tests().filter(|&t| !policy.forbidden.contains(t));
+            allowed.for_each(|test| policy.forced.insert(test));
+        }
+        policy.groups.iter().for_each(|groups| groups.complete(&mut policy.forced));
+        policy.budget =
+            constraints.budget.map(|limit| policy.in_cost(matrix, limit)).transpose()?;
+        Ok(policy)
+    }
+
+    fn check_for_conflict(&self, matrix: &Matrix) -> Result<()> {
+        let name = |test| quoted(matrix.tests.get(test));
+        for barred in self.forbidden.iter() {
+            let fault = match self.group_of(&barred).iter().find(|&&t| self.forced.contains(t)) {
+                _ if self.forced.contains(barred) => {
+                    format!("the test {} must be kept, and is forbidden too", name(barred))
+                }
+                Some(&kept) => format!(
+                    "the test {} must be kept, but runs only together with the forbidden {}",
+                    name(kept),
+                    name(barred)
+                ),
+                None => continue,
+            };
+            return Err(Error::new(fault).fix("take it out of --keep, or stop forbidding it"));
+        }
+        Ok(())
+    }
+
+    fn in_cost(&self, matrix: &Matrix, limit: CostLimit) -> Result<Cost> {
+        let unit = self.unit(matrix);
+        let are_times = self.costs(matrix).is_some_and(|costs| costs.kind == CostKind::Seconds);
+        let budget = match limit {
+            CostLimit::Cost(cost) => cost,
+            CostLimit::Seconds(seconds) if are_times => seconds,
+            CostLimit::Seconds(_) => {
+                return Err(Error::new(format!(
+                    "a budget of {limit} needs costs that are known to be times"
+                ))
+                .fix("give the times with --costs FILE or --cost time, and no --unit-cost")
+                .fix(
+                    "or state the budget as a bare number in the costs' unit, or as a percentage",
+                ));
+            }
+            CostLimit::Percent(share) => {
+                unit.times(share.percent_of(self.total(matrix, ids(matrix.tests.len()))))
+            }
+        };
+        let needed = unit.times(self.total(matrix, self.forced.iter()));
+        if needed > budget {
+            let (needed, budget) = (grouped(needed), grouped(budget));
+            return Err(Error::new(format!(
+                "the tests that must be kept cost {needed}, more than the budget of {budget}"
+            ))
+            .fix("raise --budget, or keep fewer"));
+        }
+        Ok(budget)
+    }
+}
+
+fn scope_links(matrix: &Matrix, by: GroupBy, warnings: &mut Vec<Warning>) -> Result<Vec<Link>> {
+    let tests = || ids::<TestId>(matrix.tests.len());
+    let alone: Vec<&str> = tests()
+        .filter(|&test| scope(matrix, test, by).is_none())
+        .map(|test| matrix.tests.get(test))
+        .collect();
+    if !alone.is_empty() {
+        let (kind, count) = (format!("{by:?}").to_lowercase(), counted(alone.len(), "test"));
+        let names = examples(&alone);
+        if alone.len() == matrix.tests.len() {
+            return Err(Error::new(format!("the input does not tell any test's {kind}: {names}"))
+                .fix(
+                    "--group-by reads names like tests/test_a.py::Class::test or pkg.Class#test",
+                ));
+        }
+        let message =
+            format!("the input does not tell the {kind} of {count}, so each stands alone");
+        warnings.push(Warning::new("ungrouped-tests", format!("{message}: {names}")));
+    }
+    Ok(links_by(tests().filter_map(|test| Some((test, scope(matrix, test, by)?)))))
+}

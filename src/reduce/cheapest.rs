@@ -1,0 +1,63 @@
+//! One run of the chosen algorithm on one task.
+
+use num_integer::Integer;
+
+use super::core::Core;
+use super::outcome::Statistics;
+use super::{Options, Phases, Watch, baseline, parts};
+use crate::bits::{Mask, Per, TestId};
+use crate::bound::lift;
+use crate::problem::Task;
+use crate::search::Standing;
+use crate::verify::Certificate;
+
+/// A cover of a task, in its ids and cost units.
+pub struct Found {
+    pub tests: Vec<TestId>,
+    pub cost: u64,
+    pub bound: u64,
+    pub certificate: Certificate,
+    pub statistics: Statistics,
+}
+
+/// A search also starts from `hint`, which need not be a cover.
+pub fn cheapest(
+    task: &Task<'_>,
+    hint: Option<&Mask<TestId>>,
+    options: &Options,
+    watch: &Watch<'_>,
+    phases: &mut Phases,
+) -> Found {
+    let stop = watch.stop;
+    let core = Core::of(task, phases, stop);
+    let (tests, standings) = if options.is_published_baseline() {
+        let tests = phases.time("select", || baseline::select(task, options, stop));
+        (tests, phases.time("bound", || parts::bound_only(&core, stop)))
+    } else {
+        let standings = parts::solve(&core, hint, options, phases, watch);
+        (core.suite(&standings), standings)
+    };
+    Found {
+        cost: task.total(&tests),
+        tests,
+        bound: core.bound(&standings),
+        certificate: phases.time("bound", || certificate(&core, &standings)),
+        statistics: core.statistics(),
+    }
+}
+
+fn certificate(core: &Core, standings: &[Standing]) -> Certificate {
+    let mut weights = Per::filled(0, core.root.model.requirement_count());
+    for (part, standing) in core.parts.iter().zip(standings) {
+        for (requirement, &weight) in standing.weights.entries() {
+            weights[part.outer_requirement[requirement]] = weight;
+        }
+    }
+    lift(&core.root.model, &core.witnesses, &mut weights, core.scale);
+    let divisor = weights.iter().fold(core.scale.0, |divisor, weight| weight.gcd(&divisor));
+    let weighted = weights.entries().filter(|&(_, &weight)| weight > 0);
+    Certificate {
+        scale: core.scale.0 / divisor,
+        weights: weighted.map(|(at, w)| (core.root.outer_requirement[at], w / divisor)).collect(),
+    }
+}

@@ -1,0 +1,107 @@
+//! Among the suites of the best cost, the one that differs least from a previous suite.
+//!
+//! The rules keep only one optimum, so the preference goes into the costs of a second run.
+
+use super::{Solver, Watch};
+use crate::bits::{Mask, TestId, ids};
+use crate::matrix::Matrix;
+use crate::message::{Warning, counted, examples};
+use crate::policy::Policy;
+use crate::problem::Task;
+use crate::verify::{Coverage, find_tests};
+
+/// How a suite differs from the previous one, among the tests of this input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Change {
+    pub added: usize,
+    pub removed: usize,
+    /// Whether it is proven that no equally good suite differs less.
+    pub closest: bool,
+}
+
+pub struct Previous {
+    pub tests: Mask<TestId>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Previous {
+    pub fn of(matrix: &Matrix, names: &[String]) -> Self {
+        let (tests, unknown) = find_tests(matrix, names);
+        let stale = (!unknown.is_empty()).then(|| {
+            let (count, names) = (counted(unknown.len(), "name"), examples(&unknown));
+            let message = format!("the previous suite has {count} that the input lacks: {names}");
+            Warning::new("stale-previous", message)
+        });
+        Self { tests, warnings: stale.into_iter().collect() }
+    }
+
+    pub fn change(&self, suite: &Mask<TestId>, is_proven: bool) -> Change {
+        let added = suite.iter().filter(|&test| !self.tests.contains(test)).count();
+        let removed = self.tests.iter().filter(|&test| !suite.contains(test)).count();
+        Change { added, removed, closest: is_proven || added + removed == 0 }
+    }
+
+    fn distance(&self, suite: &Mask<TestId>) -> u64 {
+        let change = self.change(suite, false);
+        (change.added + change.removed) as u64
+    }
+
+    /// Replaces `suite` with the previous one if that obeys the policy and is no worse.
+    pub fn prefer(&self, matrix: &Matrix, policy: &Policy, suite: &mut Mask<TestId>) {
+        let [old, new] = [&self.tests, &*suite].map(|suite| Coverage::of(matrix, policy, suite));
+        let is_no_worse = match policy.budget {
+            Some(_) if !new.lost.is_empty() => old.lost.len() <= new.lost.len(),
+            _ => old.lost.is_empty() && old.cost <= new.cost,
+        };
+        if is_no_worse && old.obeys_policy() {
+            suite.clone_from(&self.tests);
+        }
+    }
+}
+
+impl<'a> Solver<'a> {
+    /// Moves a cover toward the previous suite at no cost, and says if no other is closer.
+    pub(super) fn approach(
+        &mut self,
+        previous: &Previous,
+        suite: &mut Mask<TestId>,
+        watch: &Watch<'_>,
+    ) -> bool {
+        let (matrix, policy) = (self.matrix, self.policy);
+        previous.prefer(matrix, policy, suite);
+        let distance = previous.distance(suite);
+        if distance == 0 || watch.stop.is_due() {
+            return false;
+        }
+        // One unit of cost then outweighs all the distance that there is to gain.
+        let Some(task) = self.with_distance_as_cost(previous, distance + 1) else { return false };
+        let silent = Watch { stop: watch.stop, ..Watch::NONE };
+        let found = self.cheapest(Some(&task), Some(suite), &silent);
+        let closer = Task::outer(matrix, policy, &found.tests);
+        let rank =
+            |suite: &Mask<TestId>| (policy.total(matrix, suite.iter()), previous.distance(suite));
+        let is_taken = rank(&closer) <= rank(suite);
+        if is_taken {
+            *suite = closer;
+        }
+        is_taken && found.cost == found.bound
+    }
+
+    /// `None` if the costs would overflow.
+    fn with_distance_as_cost(&self, previous: &Previous, factor: u64) -> Option<Task<'a>> {
+        let mut task = self.task.clone();
+        let mut total = 0i64;
+        for inner in ids(task.rows.len()) {
+            let step = |&test: &TestId| if previous.tests.contains(test) { -1 } else { 1 };
+            let steps: i128 = Task::members(self.policy, &inner).iter().map(step).sum();
+            let cost = i128::from(task.cost[inner]) * i128::from(factor) + steps;
+            // What costs less than nothing is in every optimum.
+            if cost < 0 && !task.forbidden.contains(inner) {
+                task.forced.insert(inner);
+            }
+            total = total.checked_add(cost.max(0).try_into().ok()?)?;
+            task.cost[inner] = cost.max(0) as u64;
+        }
+        Some(task)
+    }
+}

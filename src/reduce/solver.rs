@@ -1,0 +1,96 @@
+//! The stages of a reduction: the cheapest cover, then the previous suite or the budget.
+
+use std::time::{Duration, Instant};
+
+use super::certify::{Claim, check};
+use super::cheapest::{Found, cheapest};
+use super::closest::Previous;
+use super::supply::Supply;
+use super::{Options, Outcome, Phases, Watch};
+use crate::bits::{Mask, TestId, ids};
+use crate::error::Result;
+use crate::matrix::Matrix;
+use crate::policy::Policy;
+use crate::problem::Task;
+use crate::stop::Stop;
+use crate::verify::Certificate;
+
+pub struct Solver<'a> {
+    pub matrix: &'a Matrix,
+    pub policy: &'a Policy,
+    pub options: &'a Options,
+    pub task: Task<'a>,
+    supply: Option<Supply>,
+    pub phases: Phases,
+}
+
+pub fn reduce_under(
+    matrix: &Matrix,
+    policy: &Policy,
+    options: &Options,
+    watch: &Watch<'_>,
+) -> Result<Outcome> {
+    options.check()?;
+    let (start, time) = (Instant::now(), time_to_work(matrix, options));
+    let past = |time: Option<Duration>| time.and_then(|time| start.elapsed().checked_sub(time));
+    let late = |time| watch.stop.0().max(past(time));
+    let has_second_stage = options.previous.is_some() || policy.budget.is_some();
+    let first_time = time.map(|time| if has_second_stage { time / 2 } else { time });
+    let first = Watch { stop: Stop(&|| late(first_time)), ..*watch };
+    let second = Watch { stop: Stop(&|| late(time)), ..*watch };
+
+    let task = Task::of(matrix, policy);
+    let supply = Supply::of(matrix, policy, &task);
+    let mut solver = Solver { matrix, policy, options, task, supply, phases: Phases::default() };
+    let previous = options.previous.as_ref().map(|names| Previous::of(matrix, names));
+    let previous_tests = previous.as_ref().map(|previous| &previous.tests);
+    let Found { tests, cost, bound, certificate, statistics } =
+        solver.cheapest(None, previous_tests, &first);
+    let mut claim = Claim { suite: Task::outer(matrix, policy, &tests), bound, certificate };
+    let mut is_closest = false;
+    if let Some(limit) = policy.limit(matrix).filter(|&limit| cost > limit) {
+        let starts: Vec<_> = [&claim.suite].into_iter().chain(previous_tests).collect();
+        claim = solver.within(limit, &starts, &second);
+        previous.iter().for_each(|previous| previous.prefer(matrix, policy, &mut claim.suite));
+    } else {
+        if let Some(previous) = &previous {
+            is_closest = solver.approach(previous, &mut claim.suite, &second);
+        }
+        if policy.budget.is_some() {
+            // With no weights, a certificate says that no suite covers more than everything.
+            (claim.bound, claim.certificate) = (u64::MAX, Certificate::EMPTY);
+        }
+    }
+    let checked = solver.phases.time("verify", || check(matrix, policy, claim))?;
+    let change =
+        previous.as_ref().map(|previous| previous.change(&checked.claim.suite, is_closest));
+    let mut outcome = Outcome::new(matrix, policy, options, checked, statistics, solver.phases);
+    outcome.change = change;
+    outcome.warnings.extend(previous.into_iter().flat_map(|previous| previous.warnings));
+    Ok(outcome)
+}
+
+impl Solver<'_> {
+    /// Solves the matrix's own task, or one with other costs. `hint` is a suite of the matrix.
+    pub fn cheapest(
+        &mut self,
+        task: Option<&Task<'_>>,
+        hint: Option<&Mask<TestId>>,
+        watch: &Watch<'_>,
+    ) -> Found {
+        let (task, phases) = (task.unwrap_or(&self.task), &mut self.phases);
+        let hint = hint.map(|hint| Task::inner(self.policy, hint));
+        match &self.supply {
+            Some(supply) => supply.cheapest(task, hint.as_ref(), self.options, watch, phases),
+            None => cheapest(task, hint.as_ref(), self.options, watch, phases),
+        }
+    }
+}
+
+/// The time limit, less what completing and checking the suite will take.
+fn time_to_work(matrix: &Matrix, options: &Options) -> Option<Duration> {
+    const NANOS_TO_FINISH_PER_TICK: u64 = 20;
+    let limit = options.time_limit?;
+    let pass: u64 = ids(matrix.tests.len()).map(|test| 1 + matrix.rows.get(test).ticks()).sum();
+    Some(limit - Duration::from_nanos(NANOS_TO_FINISH_PER_TICK * pass).min(limit / 4))
+}
