@@ -3,10 +3,12 @@
 use std::cmp::Reverse;
 
 use super::Request;
-use crate::bits::{Mask, TestId};
+use super::core::Core;
+use super::greedy::greedy;
+use super::meter::{Meter, pass};
+use crate::bits::{Mask, Per, TestId};
 use crate::problem::Solution;
 
-#[derive(Clone)]
 pub struct Best<'a> {
     request: &'a Request<'a>,
     /// The forced tests come first.
@@ -39,18 +41,35 @@ impl<'a> Best<'a> {
         Self { request, suite: suite.pruned(model, forced.len()), covered }
     }
 
+    /// Becomes the suite of these tests if that covers more, or as much for less.
     pub fn offer(&mut self, tests: impl IntoIterator<Item = TestId>) {
-        self.improve(Self::of(self.request, tests));
-    }
-
-    /// Becomes `other` if that covers more, or as much for less.
-    pub fn improve(&mut self, other: Self) {
-        if other.merit() > self.merit() {
+        let other = Self::of(self.request, tests);
+        let merit = |best: &Self| (best.covered, Reverse(best.suite.cost));
+        if merit(&other) > merit(self) {
             *self = other;
         }
     }
 
-    pub fn merit(&self) -> (u64, Reverse<u64>) {
-        (self.covered, Reverse(self.suite.cost))
+    /// Offers tests of a core, if with what they cover there they beat this suite.
+    pub fn offer_from(
+        &mut self,
+        core: &Core,
+        tests: &[TestId],
+        covered: u64,
+        meter: &mut Meter<'_>,
+    ) {
+        if core.banked + covered > self.covered {
+            let rows = &self.request.model.rows;
+            meter.charge(core.suite(tests).map(|test| 4 * pass(rows, test)).sum());
+            self.offer(core.suite(tests));
+        }
+    }
+
+    /// Offers the tests that a fractional solution mostly takes, filled up greedily.
+    pub fn offer_rounded(&mut self, core: &Core, share: &Per<TestId, f64>, meter: &mut Meter<'_>) {
+        let mut first: Vec<TestId> = core.model.tests().filter(|&test| share[test] > 0.5).collect();
+        first.sort_by(|&a, &b| share[b].total_cmp(&share[a]));
+        let (tests, covered) = greedy(&core.model, core.limit, &first, meter);
+        self.offer_from(core, &tests, covered, meter);
     }
 }

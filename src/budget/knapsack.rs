@@ -7,7 +7,7 @@
 use std::cmp::Ordering;
 
 use super::meter::Meter;
-use crate::bits::{Per, RequirementId, TestId};
+use crate::bits::{Mask, Per, RequirementId, TestId};
 use crate::problem::Model;
 
 /// Divisible by every number up to 16, so that halves, thirds and fifths are exact.
@@ -72,6 +72,29 @@ impl Knapsack {
     /// No suite within the limit covers more.
     pub fn bound(&self) -> u64 {
         (self.total / u128::from(SCALE)).try_into().unwrap_or(u64::MAX)
+    }
+
+    /// The bound before rounding. It steers the search, and proves nothing.
+    pub fn level(&self) -> f64 {
+        self.total as f64 / SCALE as f64
+    }
+
+    /// The tests that every suite has if it covers `wanted`, and those that it may or may not have.
+    /// Deciding a test against the sign of its surplus lowers the total by that surplus.
+    pub fn fix(&self, model: &Model, wanted: u64) -> (Vec<TestId>, Mask<TestId>) {
+        let slack = self.total.saturating_sub(u128::from(wanted) * u128::from(SCALE));
+        // The total was rounded down, by less than 1.
+        let too_much = (slack + 1).saturating_mul(self.rate.cost.into());
+        let (mut taken, mut open) = (Vec::new(), Mask::empty(model.test_count()));
+        for (test, &value) in self.values.entries() {
+            let surplus = self.rate.surplus(Rate { value, cost: model.cost[test] });
+            if surplus.unsigned_abs() < too_much {
+                open.insert(test);
+            } else if surplus > 0 {
+                taken.push(test);
+            }
+        }
+        (taken, open)
     }
 }
 

@@ -45,8 +45,10 @@ impl<'a> Meter<'a> {
 #[inline]
 pub fn pass<K: Id, M: Id>(sets: &Sets<K, M>, key: K) -> u64 {
     let size = u64::from(sets.size(key));
+    let misses_cache = sets.len() + sets.universe() > 50_000;
     match sets.get(key) {
-        Set::List(_) => 10 + size,
-        Set::Bits(words) => 10 + size + 4 * words.len() as u64,
+        Set::List(_) if misses_cache => 50 + 2 * size,
+        Set::List(_) => 20 + size + size / 4,
+        Set::Bits(words) => 20 + size + 4 * words.len() as u64,
     }
 }

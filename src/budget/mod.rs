@@ -1,13 +1,25 @@
 //! The most requirements within a cost: budgeted maximum coverage.
 
 mod best;
+mod branching;
+mod certificate;
+mod cheapen;
+mod core;
 mod greedy;
 mod knapsack;
 mod meter;
+mod node;
+mod point;
+mod projection;
+mod relaxation;
+mod root;
+mod search;
+mod suite;
+mod tree;
+mod walk;
 
-use self::best::Best;
-use self::knapsack::{Knapsack, SCALE};
-use self::meter::Meter;
+pub use search::most_covered;
+
 use crate::bits::{Per, RequirementId, TestId};
 use crate::problem::Model;
 use crate::stop::Stop;
@@ -43,18 +55,5 @@ pub struct Answer {
     pub scale: u64,
 }
 
-pub fn most_covered(request: &Request<'_>) -> Answer {
-    let Request { model, forced, limit, .. } = *request;
-    let mut meter = Meter::new(u64::MAX, Stop::NEVER);
-    let mut best = Best::of(request, greedy::greedy(model, limit, forced, &mut meter).0);
-    for start in request.starts {
-        best.offer(greedy::by_size_per_cost(model, start.iter().copied()));
-    }
-    let mut weights = Per::filled(SCALE, model.requirement_count());
-    best.suite.tests.iter().for_each(|&test| model.row(test).iter().for_each(|at| weights[at] = 0));
-    let room = limit - forced.iter().map(|&test| model.cost[test]).sum::<u64>();
-    let all = model.copies.iter().map(|&copies| u64::from(copies)).sum();
-    let bound = Knapsack::of(model, &weights, room, &mut meter).map_or(all, |k| k.bound().min(all));
-    best.suite.tests.sort_unstable();
-    Answer { tests: best.suite.tests, covered: best.covered, bound, weights, scale: SCALE }
-}
+#[cfg(test)]
+mod tests;

@@ -13,6 +13,7 @@ mod supersets;
 
 pub use duplicate::{merge_requirements, without_twins};
 pub use fixed_point::{Rules, Simplifier, Witness};
+pub use supersets::Supersets;
 
 /// What each rule removed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
