@@ -35,10 +35,12 @@ mod policy;
 mod problem;
 mod random;
 mod reduce;
+mod report;
 mod search;
 mod select;
 mod simplify;
 mod stop;
+mod study;
 #[cfg(test)]
 mod testing;
 mod verify;

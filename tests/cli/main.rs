@@ -1,15 +1,20 @@
 //! The program as its users meet it.
 
+mod against;
 mod bad_input;
 mod convert;
 mod costs;
+mod explain;
 mod hard;
 mod joining;
 mod lists;
 mod manual;
 mod output;
+mod policy;
 mod reduce;
+mod report;
 mod run;
+mod runners;
 mod spreadsheets;
 mod tables;
 mod tools;

@@ -1,0 +1,1 @@
+//! `suitecut verify --against`

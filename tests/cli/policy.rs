@@ -1,0 +1,1 @@
+//! The policy flags of `reduce` and `verify`.

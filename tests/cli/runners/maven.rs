@@ -1,0 +1,1 @@
+//! Maven's Surefire

@@ -1,0 +1,1 @@
+//! nextest and `cargo test`
