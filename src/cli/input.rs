@@ -112,12 +112,18 @@ impl Input {
         if self.inputs.is_empty() && io::stdin().is_terminal() {
             return Err(Error::new("no input").fix("name a file, or pipe one in"));
         }
-        let is_shown = !quiet && io::stderr().is_terminal();
-        import::read_sources(
-            self.paths().into_iter().map(|path| open(path, options, is_shown)),
-            options,
-        )
+        read(self.paths().into_iter(), options, quiet)
     }
+}
+
+/// `None` is standard input.
+pub fn read<'a>(
+    paths: impl Iterator<Item = Option<&'a Path>>,
+    options: &ReadOptions,
+    quiet: bool,
+) -> Result<Matrix> {
+    let is_shown = !quiet && io::stderr().is_terminal();
+    import::read_sources(paths.map(|path| open(path, options, is_shown)), options)
 }
 
 /// `None` is standard input.

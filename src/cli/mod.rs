@@ -1,5 +1,6 @@
 //! The command line: arguments, progress and exit codes, and no logic.
 
+mod against;
 mod convert;
 mod input;
 mod output;

@@ -5,11 +5,11 @@ use std::process::ExitCode;
 
 use clap::Args;
 
-use super::CHECK_FAILED;
 use super::input::{self, Input};
 use super::output::{Destination, tell, warn};
 use super::policy::PolicyFlags;
 use super::request::stored_suite;
+use super::{CHECK_FAILED, against};
 use crate::audit::{Audit, findings};
 use crate::error::Result;
 use crate::export::json::StoredOptions;
@@ -18,13 +18,19 @@ use crate::policy::Policy;
 
 /// Check that a suite loses nothing, and recheck the proof of a JSON result
 #[derive(Args)]
-#[command(after_help = "Example:\n  suitecut verify kills.csv --suite keep.txt")]
+#[command(after_help = "Examples:
+  suitecut verify kills.csv --suite keep.txt
+  suitecut verify trimmed.csv --against kills.csv")]
 pub struct Arguments {
     /// A list of test names, one a line, or a result of `reduce --to json`; - reads a pipe
-    #[arg(long, value_name = "FILE")]
-    suite: PathBuf,
+    #[arg(long, value_name = "FILE", required_unless_present = "against")]
+    suite: Option<PathBuf>,
+    /// INPUT measures the trimmed suite again: check it against this run of the whole suite
+    #[arg(long, value_name = "OLD")]
+    #[arg(conflicts_with_all = ["keep", "keep_unmeasured", "cover"])]
+    against: Vec<PathBuf>,
     /// The list names the dropped tests, and the suite is all the others
-    #[arg(long)]
+    #[arg(long, requires = "suite")]
     dropped: bool,
     /// Count tests, whatever they cost
     #[arg(long)]
@@ -39,12 +45,18 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { suite, dropped, unit_cost, quiet, input, policy } = arguments;
+    let Arguments { suite, against, dropped, unit_cost, quiet, input, policy } = arguments;
     let files = input.files().into_iter().chain(policy.files());
-    input::check_one_pipe(files.chain([input::file_or_pipe(&suite)]))?;
-    let stored = stored_suite(&suite, if dropped { Listed::Dropped } else { Listed::Kept })?;
-    let StoredOptions { read, reduce } = stored.options();
+    let own_files = suite.iter().chain(&against).map(|path| input::file_or_pipe(path));
+    input::check_one_pipe(files.chain(own_files))?;
+    let listed = if dropped { Listed::Dropped } else { Listed::Kept };
+    let stored = suite.map(|path| stored_suite(&path, listed)).transpose()?;
     let flags = policy.read()?;
+    let stored = match stored {
+        Some(stored) if against.is_empty() => stored,
+        _ => return against::run(&input, &against, stored.as_ref(), &flags, quiet),
+    };
+    let StoredOptions { read, reduce } = stored.options();
     let matrix = input.read(&input.options(read), quiet)?;
     flags.check_lines(&matrix)?;
     let constraints = flags.constraints(reduce.constraints);

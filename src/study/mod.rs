@@ -1,1 +1,3 @@
 //! Questions about a matrix and its suites.
+
+pub mod rerun;

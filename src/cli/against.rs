@@ -1,0 +1,50 @@
+//! `suitecut verify --against`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::CHECK_FAILED;
+use super::input::{self, Input};
+use super::output::{Destination, tell, warn};
+use super::policy::ReadFlags;
+use crate::audit::StoredSuite;
+use crate::error::Result;
+use crate::import::ReadOptions;
+use crate::message::Warning;
+use crate::policy::Policy;
+use crate::study::rerun::{Runs, findings};
+use crate::verify::find_tests;
+
+pub fn run(
+    input: &Input,
+    against: &[PathBuf],
+    stored: Option<&StoredSuite>,
+    flags: &ReadFlags<'_>,
+    quiet: bool,
+) -> Result<ExitCode> {
+    let options = stored.map(StoredSuite::options).unwrap_or_default();
+    let read = input.options(options.read);
+    let old = input::read(against.iter().map(|path| input::file_or_pipe(path)), &read, quiet)?;
+    let new = input.read(&ReadOptions { costs: None, cost: None, ..read }, quiet)?;
+    flags.check_lines(&old)?;
+    let constraints = flags.constraints(options.reduce.constraints);
+    let policy = Policy::resolve(&old, options.reduce.unit_cost, &constraints, Vec::new())?;
+
+    let mut runs = Runs::whole(&old, &new, &policy);
+    if let Some(stored) = stored {
+        runs.measured = find_tests(&new, stored.names(&new)).0;
+        runs.kept = find_tests(&old, stored.names(&old)).0;
+    }
+    let rerun = runs.compare()?;
+    for (run, warnings) in
+        [("old", old.warnings()), ("old", &policy.warnings), ("new", new.warnings())]
+    {
+        let named = |own: &Warning| Warning::new(own.code, format!("{run} run: {}", own.message));
+        warn(&warnings.iter().map(named).collect::<Vec<_>>());
+    }
+    let is_read = Destination::StandardOutput.write(|out| findings::write(out, &old, &rerun))?;
+    if is_read && !quiet {
+        tell(findings::summary(&runs, &rerun));
+    }
+    Ok(if rerun.lost.is_empty() { ExitCode::SUCCESS } else { CHECK_FAILED.into() })
+}
