@@ -169,7 +169,7 @@ fn the_tree_alone_finds_the_optimum_and_its_bound_holds_on_the_way() {
 #[test]
 fn any_weights_bound_every_suite_and_fix_only_what_every_good_suite_agrees_on() {
     let mut fixed = 0;
-    for seed in 0..300 {
+    for seed in 0..2000 {
         let (case, mut rng) = (Budgeted::random(seed), stream(seed, 2));
         let (core, _) = Core::of(&case.request(), &mut endless()).unwrap();
         let case =
@@ -185,7 +185,7 @@ fn any_weights_bound_every_suite_and_fix_only_what_every_good_suite_agrees_on() 
         }
         fixed += case.model.test_count() - open.count();
     }
-    assert!(fixed > 100);
+    assert!(fixed > 100, "only {fixed} tests were fixed");
 }
 
 #[test]

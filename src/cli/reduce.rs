@@ -105,7 +105,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             destination.write(|out| out.write_all(selection.text.as_bytes()))?
         }
     };
-    warn(outcome.warnings());
+    if is_read {
+        warn(outcome.warnings());
+    }
     if is_read && !quiet {
         if verbose {
             tell(summary::details(&outcome, reading));

@@ -41,6 +41,16 @@ impl Previous {
         Change { added, removed, closest: is_proven || added + removed == 0 }
     }
 
+    /// A list of dropped tests reads like any other, and would pull the suite the wrong way.
+    pub fn suspicion(&self, matrix: &Matrix, suite: &Mask<TestId>) -> Option<Warning> {
+        let is_complement_closer = self.distance(suite) * 4 > matrix.tests.len() as u64 * 3;
+        is_complement_closer.then(|| {
+            let message = "the previous suite differs from this one on most tests; \
+                if it lists the dropped ones, use --previous-dropped";
+            Warning::new("inverted-previous", message)
+        })
+    }
+
     fn distance(&self, suite: &Mask<TestId>) -> u64 {
         let change = self.change(suite, false);
         (change.added + change.removed) as u64

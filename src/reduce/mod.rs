@@ -68,4 +68,6 @@ impl Phases {
 }
 
 #[cfg(test)]
+mod policy_tests;
+#[cfg(test)]
 mod tests;

@@ -66,7 +66,10 @@ pub fn reduce_under(
         previous.as_ref().map(|previous| previous.change(&checked.claim.suite, is_closest));
     let mut outcome = Outcome::new(matrix, policy, options, checked, statistics, solver.phases);
     outcome.change = change;
-    outcome.warnings.extend(previous.into_iter().flat_map(|previous| previous.warnings));
+    if let Some(previous) = previous {
+        let suspicion = previous.suspicion(matrix, &outcome.suite());
+        outcome.warnings.extend(previous.warnings.into_iter().chain(suspicion));
+    }
     Ok(outcome)
 }
 

@@ -99,7 +99,7 @@ fn a_file_that_the_shell_has_opened_keeps_its_other_lines() {
         r#"(echo before >&2; "$0" reduce in.csv -q -o /dev/stderr; echo after >&2) 2>> log"#,
         r#"(echo before >&3; "$0" reduce in.csv -q -o /dev/fd/3; echo after >&3) 3>> log"#,
     ] {
-        let folder = Folder::new().with("in.csv", SMALL);
+        let folder = Folder::new().with("in.csv", "test,m1,m2\nb,1,0\nc,0,1\n");
         Command::new("sh")
             .args(["-c", script, PROGRAM])
             .current_dir(folder.root())

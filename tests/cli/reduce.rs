@@ -35,7 +35,7 @@ fn the_result_has_every_promised_field() {
         "format_version": 1, "tests": 4, "requirements": 6, "covered": 6, "selected": ["b", "c"],
         "size": 2, "cost": 2, "lower_bound": 2, "optimal": true, "reduction_rate": 0.5,
         "version": env!("CARGO_PKG_VERSION"), "algorithm": "auto", "seed": 5,
-        "proof": "certificate", "warnings": [], "uncoverable": ["live"],
+        "proof": "certificate", "uncoverable": ["live"],
         "certificate": {"bound": 2, "unit": 1, "scale": 1, "weights": [
             {"index": 2, "requirement": "m3", "weight": 1},
             {"index": 5, "requirement": "m6", "weight": 1},
@@ -45,6 +45,7 @@ fn the_result_has_every_promised_field() {
         assert_eq!(&result[field], value, "{field}");
     }
     assert_eq!(result["options"]["unit_cost"], false);
+    assert_eq!(result["warnings"][0]["code"], "unmeasured-tests");
 }
 
 #[test]
@@ -81,7 +82,7 @@ fn a_matrix_with_no_hits_gives_an_empty_suite_and_a_warning() {
 #[test]
 fn verbose_shows_rules_and_phases_and_quiet_shows_nothing() {
     reduce(SMALL, &["-v"]).says(&["2 requirements merged", "2 tests kept", "read ", "verify "]);
-    assert_eq!(reduce(SMALL, &["--quiet"]).ok().err, "");
+    assert_eq!(reduce(SMALL, &["--quiet", "--keep-unmeasured"]).ok().err, "");
 }
 
 #[test]

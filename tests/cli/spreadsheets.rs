@@ -7,7 +7,7 @@ use crate::run::{Folder, SMALL, reduce, result};
 const TRANSPOSED: &str = "mutant,a,b,c,idle\n\
     m1,1,1,0,0\nm2,1,1,0,0\nm3,0,1,0,0\nm4,1,0,1,0\nm5,1,0,1,0\nm6,0,0,1,0\nlive,0,0,0,0\n";
 
-/// The table gives what `SMALL` gives, with exactly these warnings.
+/// The table gives what `SMALL` gives, with exactly these warnings besides that of `idle`.
 #[track_caller]
 fn assert_is_small(table: &str, flags: &[&str], codes: &[&str]) {
     let (found, clean) = (result(table, flags), result(SMALL, &[]));
@@ -16,7 +16,7 @@ fn assert_is_small(table: &str, flags: &[&str], codes: &[&str]) {
     }
     let warnings = found["warnings"].as_array().unwrap();
     let found: Vec<&Value> = warnings.iter().map(|warning| &warning["code"]).collect();
-    assert_eq!(json!(found), json!(codes), "{table}");
+    assert_eq!(json!(found), json!([codes, &["unmeasured-tests"]].concat()), "{table}");
 }
 
 fn with_column(table: &str, at: usize, cells: &[&str]) -> String {

@@ -13,6 +13,13 @@ pub struct Case {
     pub name: String,
     pub seconds: Option<Cost>,
     pub is_failing: bool,
+    pub is_skipped: bool,
+}
+
+impl Case {
+    pub fn title(&self) -> String {
+        format!("{} {}", self.class, self.name)
+    }
 }
 
 pub fn read(input: impl BufRead) -> Result<Vec<Case>> {
@@ -34,6 +41,9 @@ pub fn read(input: impl BufRead) -> Result<Vec<Case>> {
                     }
                     "failure" | "error" if is_in_case => {
                         cases.last_mut().into_iter().for_each(|case| case.is_failing = true)
+                    }
+                    "skipped" if is_in_case => {
+                        cases.last_mut().into_iter().for_each(|case| case.is_skipped = true)
                     }
                     _ => {}
                 }
@@ -71,5 +81,6 @@ fn case(element: &BytesStart<'_>) -> Result<Case> {
         name: attribute("name")?,
         seconds,
         is_failing: false,
+        is_skipped: false,
     })
 }

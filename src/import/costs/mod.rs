@@ -46,7 +46,7 @@ fn from_file(matrix: &mut Matrix, path: &Path, options: &ReadOptions) -> Result<
     let source = Source::open(path, options)?;
     let (times, example) = if source.head.trim_start().starts_with('<') {
         let cases = junit::read(source.into_reader())?;
-        let example = cases.first().map(|case| format!("{} {}", case.class, case.name));
+        let example = cases.first().map(junit::Case::title);
         (naming::match_cases(matrix, &cases), example)
     } else {
         listed::read(&source.into_text()?, matrix)?

@@ -7,22 +7,40 @@ use super::Times;
 use super::junit::Case;
 use crate::bits::{TestId, ids};
 use crate::matrix::{Cost, Matrix, Selector};
+use crate::message::{Warning, counted, examples};
 
-/// Also notes the tests whose cases failed.
+/// Also notes the tests whose cases failed, and the cases that have no test.
 pub fn match_cases(matrix: &mut Matrix, cases: &[Case]) -> Times {
-    let mut by_key: FxHashMap<Key, Vec<&Case>> = FxHashMap::default();
-    for case in cases {
-        keys_of_case(case).into_iter().for_each(|key| by_key.entry(key).or_default().push(case));
+    let mut by_key: FxHashMap<Key, Vec<usize>> = FxHashMap::default();
+    for (at, case) in cases.iter().enumerate() {
+        keys_of_case(case).into_iter().for_each(|key| by_key.entry(key).or_default().push(at));
     }
+    let mut is_matched = vec![false; cases.len()];
     let tests = ids(matrix.tests.len());
     let time = |test: TestId| {
-        let cases = keys_of_test(matrix, test).into_iter().find_map(|key| by_key.get(&key))?;
-        if cases.iter().any(|case| case.is_failing) {
+        let own = keys_of_test(matrix, test).into_iter().find_map(|key| by_key.get(&key))?;
+        own.iter().for_each(|&at| is_matched[at] = true);
+        if own.iter().any(|&at| cases[at].is_failing) {
             matrix.details.test_mut(test).is_failing = true;
         }
-        cases.iter().filter_map(|case| case.seconds).reduce(Cost::plus)
+        own.iter().filter_map(|&at| cases[at].seconds).reduce(Cost::plus)
     };
-    tests.map(time).collect()
+    let times = tests.map(time).collect();
+    let absent = cases.iter().zip(is_matched).filter(|(case, known)| !known && !case.is_skipped);
+    matrix.warnings.extend(absent_tests(absent.map(|(case, _)| case.title()).collect()));
+    times
+}
+
+/// A coverage report leaves out a test that hit nothing, so only the times show that it exists.
+fn absent_tests(titles: Vec<String>) -> Option<Warning> {
+    (!titles.is_empty()).then(|| {
+        let (count, names) = (counted(titles.len(), "test"), examples(&titles));
+        let message = format!(
+            "the times have {count} that the input lacks: {names}; \
+             a selection of the kept tests leaves such tests out, and one with --dropped runs them"
+        );
+        Warning::new("absent-tests", message)
+    })
 }
 
 #[derive(PartialEq, Eq, Hash)]

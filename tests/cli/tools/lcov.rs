@@ -78,7 +78,8 @@ fn an_empty_name_is_no_test_and_ends_the_one_before() {
 
 #[test]
 fn a_baseline_adds_requirements_without_a_warning() {
-    let result = result(format!("TN:\nSF:z.c\nDA:1,0\nend_of_record\n{TRACE}"), &[]);
+    let result =
+        result(format!("TN:\nSF:z.c\nDA:1,0\nend_of_record\n{TRACE}"), &["--keep-unmeasured"]);
     assert_eq!((&result["uncoverable"][0], &result["warnings"]), (&json!("z.c:1"), &json!([])));
 }
 

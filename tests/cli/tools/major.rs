@@ -46,7 +46,8 @@ fn the_siblings_give_names_places_and_survivors() {
     assert_eq!(result["selected"], json!(["p.T::b", "p.T::b (test 3)"]));
     assert_eq!((&result["tests"], &result["requirements"]), (&json!(4), &json!(4)));
     let survivor = "p/Sum.java:20 (offset 311) STD: say(\"a:b\") -> <NO-OP>";
-    assert_eq!((&result["uncoverable"], &result["warnings"]), (&json!([survivor]), &json!([])));
+    assert_eq!(result["uncoverable"], json!([survivor]));
+    assert_eq!(codes(&result), ["unmeasured-tests"]);
     assert_eq!(report().run(&["reduce", "run/killMap.csv", "--to", "json"]).json(), result);
 }
 
@@ -92,9 +93,9 @@ fn a_table_with_a_like_header_is_still_a_table() {
 #[test]
 fn a_time_out_with_no_killer_and_a_denied_kill_are_warned_of() {
     let warned = |from, to| run(report().with("run/kill.csv", STATUSES.replace(from, to))).json();
-    assert_eq!(codes(&warned("4,LIVE", "4,TIME")), ["unnamed-killers"]);
+    assert_eq!(codes(&warned("4,LIVE", "4,TIME")), ["unnamed-killers", "unmeasured-tests"]);
     let denied = warned("3,FAIL", "3,LIVE");
-    assert_eq!(codes(&denied), ["differing-outcomes"]);
+    assert_eq!(codes(&denied), ["differing-outcomes", "unmeasured-tests"]);
     assert_eq!(denied["requirements"], 4);
 }
 
