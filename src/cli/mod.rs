@@ -2,6 +2,7 @@
 
 mod against;
 mod convert;
+mod explain;
 mod input;
 mod output;
 mod policy;
@@ -38,6 +39,7 @@ struct Arguments {
 enum Command {
     Reduce(Box<reduce::Arguments>),
     Verify(Box<verify::Arguments>),
+    Explain(Box<explain::Arguments>),
     Convert(Box<convert::Arguments>),
 }
 
@@ -58,6 +60,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     match arguments.command {
         Command::Reduce(arguments) => reduce::run(*arguments),
         Command::Verify(arguments) => verify::run(*arguments),
+        Command::Explain(arguments) => explain::run(*arguments),
         Command::Convert(arguments) => convert::run(*arguments),
     }
 }

@@ -28,7 +28,7 @@ pub struct Request {
     #[arg(long, value_name = "FILE", help_heading = "Policy", conflicts_with = "previous")]
     previous_dropped: Option<PathBuf>,
     #[command(flatten)]
-    solver: SolverFlags,
+    pub solver: SolverFlags,
 }
 
 pub struct Prepared {
@@ -41,6 +41,10 @@ impl Request {
     /// The files that no output may replace. The previous suite is not among them.
     pub fn files(&self) -> Vec<Option<&Path>> {
         self.input.files().into_iter().chain(self.policy.files()).collect()
+    }
+
+    pub fn previous_file(&self) -> Option<&Path> {
+        self.previous.as_deref().or(self.previous_dropped.as_deref())
     }
 
     /// `links` gives the tests that must be kept together besides those of `--group-by`.

@@ -1,3 +1,4 @@
 //! Questions about a matrix and its suites.
 
+pub mod explain;
 pub mod rerun;

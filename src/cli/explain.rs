@@ -1,0 +1,135 @@
+//! `suitecut explain`
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use clap::{ArgGroup, Args, ValueEnum};
+
+use super::INTERRUPTED;
+use super::input;
+use super::output::{Destination, tell, warn};
+use super::progress::since_interrupt;
+use super::request::{Prepared, Request, stored_suite};
+use super::solver::watched;
+use crate::audit::{Audit, StoredSuite, findings};
+use crate::error::Result;
+use crate::export::json::StoredOptions;
+use crate::export::list::Listed;
+use crate::export::summary::summary;
+use crate::policy::Policy;
+use crate::study::explain::{self, Explainer, Question};
+use crate::verify::find_tests;
+
+/// The flags that mean nothing when there is no solving.
+const SOLVER_FLAGS: [&str; 8] = [
+    "algorithm",
+    "no_simplify",
+    "seed",
+    "effort",
+    "time_limit",
+    "Fish",
+    "previous",
+    "previous_dropped",
+];
+
+/// Say why a test is kept or which tests replace it, and who covers a requirement
+#[derive(Args)]
+#[command(
+    group = ArgGroup::new("question").required(true).multiple(true),
+    after_help = "Example:\n  suitecut explain kills.csv --suite keep.txt --test test_rounding"
+)]
+pub struct Arguments {
+    /// Explain this test; repeat the flag for more
+    #[arg(long = "test", value_name = "NAME", group = "question", allow_hyphen_values = true)]
+    tests: Vec<String>,
+    /// List the tests that hit this requirement; repeat the flag for more
+    #[arg(
+        long = "requirement",
+        value_name = "NAME",
+        group = "question",
+        allow_hyphen_values = true
+    )]
+    requirements: Vec<String>,
+    /// Explain this list or JSON result, not the suite that `reduce` finds; - reads a pipe
+    #[arg(long, value_name = "FILE", conflicts_with_all = SOLVER_FLAGS)]
+    suite: Option<PathBuf>,
+    /// The list names the dropped tests, and the suite is all the others
+    #[arg(long, requires = "suite")]
+    dropped: bool,
+    #[command(flatten)]
+    request: Request,
+    /// What to write
+    #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
+    to: To,
+    /// Write to this file, whole or not at all
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    output: Option<PathBuf>,
+    /// Show no summary and no progress; warnings remain
+    #[arg(short, long, help_heading = "Output")]
+    quiet: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum To {
+    /// Sentences, with long lists cut
+    Text,
+    /// Everything
+    Json,
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    let Arguments { tests, requirements, suite, dropped, request, to, output, quiet } = arguments;
+    let start = Instant::now();
+    let mut files = request.files();
+    files.extend(suite.as_deref().or(request.previous_file()).map(input::file_or_pipe));
+    input::check_one_pipe(files.iter().copied())?;
+    let destination = Destination::open(output.as_deref(), &files)?;
+    let listed = if dropped { Listed::Dropped } else { Listed::Kept };
+    let read = |path: &Path| stored_suite(path, listed);
+    let stored = suite.as_deref().map(read).transpose()?;
+    let Prepared { matrix, policy, options: StoredOptions { reduce: options, .. } } = match &stored
+    {
+        Some(stored) => prepare_for(stored, &request, quiet)?,
+        None => request.prepare(quiet, |_| Ok(Vec::new()))?,
+    };
+    let question = Question::of(&matrix, &tests, &requirements)?;
+
+    let (suite, warnings, summary) = match &stored {
+        Some(stored) => (
+            find_tests(&matrix, stored.names(&matrix)).0,
+            [matrix.warnings(), &policy.warnings].concat(),
+            findings::summary(&matrix, &policy, &Audit::of(&matrix, &policy, stored)),
+        ),
+        None => {
+            let outcome = watched(&matrix, &policy, &options, quiet)?;
+            let summary = summary(&matrix, &policy, &outcome, &options, start.elapsed());
+            (outcome.suite(), outcome.warnings, summary)
+        }
+    };
+    let explainer = Explainer::new(&matrix, &policy, &options.constraints, suite)?;
+    let is_read = destination.write(|out| match to {
+        To::Text => explain::text::write(out, &explainer, &question),
+        To::Json => explain::json::write(out, &explainer, &question, &warnings),
+    })?;
+    if is_read {
+        warn(&warnings);
+    }
+    if is_read && !quiet {
+        tell(summary);
+    }
+    Ok(if since_interrupt().is_some() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
+}
+
+/// The flags, and the suite's own options where none is given.
+fn prepare_for(stored: &StoredSuite, request: &Request, quiet: bool) -> Result<Prepared> {
+    let StoredOptions { read, mut reduce } = stored.options();
+    let flags = request.policy.read()?;
+    let read = request.input.options(read);
+    let matrix = request.input.read(&read, quiet)?;
+    flags.check_lines(&matrix)?;
+    reduce.constraints = flags.constraints(reduce.constraints);
+    reduce.unit_cost |= request.solver.options().unit_cost;
+    let policy = Policy::resolve(&matrix, reduce.unit_cost, &reduce.constraints, Vec::new())?;
+    Ok(Prepared { matrix, policy, options: StoredOptions { read, reduce } })
+}

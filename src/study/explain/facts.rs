@@ -1,0 +1,85 @@
+//! What a suite would lack without a test, and the reason that follows from this.
+
+use serde::Serialize;
+
+use super::{Directive, Explainer};
+use crate::bits::{RequirementId, TestId};
+
+/// Where several hold, the first counts. The names are part of the JSON output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reason {
+    /// Kept, as a flag demands.
+    Forced,
+    /// Kept, and no other kept test hits one of its requirements.
+    Only,
+    /// Kept, and a requirement would have fewer tests than `--cover` asks for.
+    Cover,
+    /// Kept, and the suite needs its group.
+    Group,
+    /// Kept, though the suite would do without it.
+    Redundant,
+    /// Dropped, as a flag demands.
+    Forbidden,
+    /// Dropped, and it hits nothing.
+    Unmeasured,
+    /// Dropped, and the budget gives up one of its requirements.
+    Budget,
+    /// Dropped, and the suite lacks one of its requirements with no budget to excuse that.
+    Loses,
+    /// Dropped, and the suite meets the demand of all its requirements.
+    Replaced,
+}
+
+pub struct Facts {
+    pub test: TestId,
+    pub is_kept: bool,
+    pub reason: Reason,
+    pub directive: Option<Directive>,
+    /// Its requirements that no other kept test hits.
+    pub alone: Vec<RequirementId>,
+    /// Those that other kept tests hit, but fewer than the demand.
+    pub short: Vec<RequirementId>,
+}
+
+impl Explainer<'_> {
+    pub fn facts(&self, test: TestId) -> Facts {
+        let is_kept = self.suite.contains(test);
+        let (mut alone, mut short) = (Vec::new(), Vec::new());
+        self.matrix.rows.get(test).iter().for_each(|at| {
+            match self.kept.count(at) - u32::from(is_kept) {
+                0 => alone.push(at),
+                others if others < self.demand(at) => short.push(at),
+                _ => {}
+            }
+        });
+        let reason = match is_kept {
+            true if self.policy.forced.contains(test) => Reason::Forced,
+            true if !alone.is_empty() => Reason::Only,
+            true if !short.is_empty() => Reason::Cover,
+            true if !self.group_needs(test).is_empty() => Reason::Group,
+            true => Reason::Redundant,
+            false if self.policy.forbidden.contains(test) => Reason::Forbidden,
+            false if self.matrix.rows.size(test) == 0 => Reason::Unmeasured,
+            false if alone.is_empty() && short.is_empty() => Reason::Replaced,
+            false if self.policy.budget.is_some() => Reason::Budget,
+            false => Reason::Loses,
+        };
+        Facts { test, is_kept, reason, directive: self.directives[test], alone, short }
+    }
+
+    /// Other kept tests that together hit all of its requirements that any of them hits.
+    pub(super) fn replacements(&self, test: TestId) -> Vec<TestId> {
+        self.kept.cover(self.matrix.rows.get(test), test)
+    }
+
+    /// What falls short of its demand without the test's group. Empty for a test that is in none.
+    pub(super) fn group_needs(&self, test: TestId) -> &[RequirementId] {
+        self.group_needs.get(&self.policy.group_of(&test)[0]).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether just one test of the whole input hits the requirement.
+    pub(super) fn is_unique(&self, requirement: RequirementId) -> bool {
+        self.hits[requirement].0 == 1
+    }
+}

@@ -1,0 +1,122 @@
+//! Explanations as JSON, with nothing cut. A field is never removed, and never changes its meaning.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::coverers::{Coverers, status_name};
+use super::facts::Facts;
+use super::{Explainer, Question, Reason};
+use crate::bits::{Id, RequirementId, TestId};
+use crate::export::json::Number;
+use crate::matrix::Names;
+use crate::message::Warning;
+
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Serialize)]
+struct Document<'a> {
+    format_version: u32,
+    tests: Vec<Test<'a>>,
+    requirements: Vec<Requirement<'a>>,
+    warnings: &'a [Warning],
+}
+
+#[derive(Serialize)]
+struct Test<'a> {
+    name: &'a str,
+    kept: bool,
+    reason: Reason,
+    cost: Number,
+    policy: Option<Directive<'a>>,
+    hits: Vec<&'a str>,
+    only: Vec<&'a str>,
+    unique: Vec<&'a str>,
+    lost: Vec<&'a str>,
+    short: Vec<&'a str>,
+    replaced_by: Vec<&'a str>,
+    group: Vec<&'a str>,
+    group_needed_for: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Directive<'a> {
+    flag: &'static str,
+    test: &'a str,
+}
+
+#[derive(Serialize)]
+struct Requirement<'a> {
+    name: &'a str,
+    index: usize,
+    file: Option<&'a str>,
+    line: Option<u32>,
+    operator: Option<&'a str>,
+    status: Option<&'static str>,
+    demand: u32,
+    kept: Vec<&'a str>,
+    dropped: Vec<&'a str>,
+    forbidden: Vec<&'a str>,
+}
+
+pub fn write(
+    out: &mut dyn Write,
+    explainer: &Explainer<'_>,
+    question: &Question,
+    warnings: &[Warning],
+) -> io::Result<()> {
+    let document = Document {
+        format_version: FORMAT_VERSION,
+        tests: question.tests.iter().map(|&test| on_test(explainer, test)).collect(),
+        requirements: question.requirements.iter().map(|&r| on_requirement(explainer, r)).collect(),
+        warnings,
+    };
+    serde_json::to_writer_pretty(&mut *out, &document)?;
+    writeln!(out)
+}
+
+fn on_test<'a>(explainer: &Explainer<'a>, test: TestId) -> Test<'a> {
+    let matrix = explainer.matrix;
+    let (tests, labels) = (&matrix.tests, &matrix.requirements);
+    let Facts { is_kept, reason, directive, alone, short, .. } = explainer.facts(test);
+    let (only, lost) = if is_kept { (alone, Vec::new()) } else { (Vec::new(), alone) };
+    let hits = || matrix.rows.get(test).iter();
+    let fellows = explainer.policy.group_of(&test).iter().copied().filter(|&other| other != test);
+    Test {
+        name: tests.get(test),
+        kept: is_kept,
+        reason,
+        cost: Number(explainer.cost(test)),
+        policy: directive.map(|it| Directive { flag: it.flag, test: tests.get(it.subject) }),
+        hits: named(labels, hits()),
+        only: named(labels, only),
+        unique: named(labels, hits().filter(|&at| explainer.is_unique(at))),
+        lost: named(labels, lost),
+        short: named(labels, short),
+        replaced_by: named(tests, explainer.replacements(test)),
+        group: named(tests, fellows),
+        group_needed_for: named(labels, explainer.group_needs(test).iter().copied()),
+    }
+}
+
+fn on_requirement<'a>(explainer: &Explainer<'a>, at: RequirementId) -> Requirement<'a> {
+    let matrix = explainer.matrix;
+    let Coverers { kept, dropped, forbidden } = explainer.coverers(at);
+    let place = matrix.details.place(at).unwrap_or_default();
+    Requirement {
+        name: matrix.requirements.get(at),
+        index: at.index(),
+        file: Some(place.file).filter(|file| !file.is_empty()),
+        line: Some(place.line).filter(|&line| line > 0),
+        operator: Some(place.operator).filter(|operator| !operator.is_empty()),
+        status: matrix.details.status(at).map(status_name),
+        demand: explainer.demand(at),
+        kept: named(&matrix.tests, kept),
+        dropped: named(&matrix.tests, dropped),
+        forbidden: named(&matrix.tests, forbidden),
+    }
+}
+
+fn named<I: Id>(names: &Names<I>, ids: impl IntoIterator<Item = I>) -> Vec<&str> {
+    ids.into_iter().map(|id| names.get(id)).collect()
+}
