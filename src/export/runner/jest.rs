@@ -1,9 +1,18 @@
-//! jest
+//! A script that starts Jest on the selection.
 
 use super::Dialect;
+use super::javascript::{Script, trim};
 
 pub const DIALECT: Dialect = Dialect {
-    links: |_, _| Err(crate::error::Error::new("there is no selection for jest yet")),
-    select: |_| Err(crate::error::Error::new("there is no selection for jest yet")),
+    links: |matrix, _| SCRIPT.links(matrix),
+    select: |choice| SCRIPT.select(choice),
     keeps_order: false,
+};
+
+const SCRIPT: Script = Script {
+    runner: "jest",
+    command: "node",
+    not_in_path: &[],
+    code: include_str!("javascript/jest.cjs"),
+    key: |title| trim(title).into(),
 };

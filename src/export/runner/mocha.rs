@@ -1,9 +1,19 @@
-//! mocha
+//! A plugin for `mocha --require` that removes the other tests.
 
 use super::Dialect;
+use super::javascript::{Script, trim};
 
 pub const DIALECT: Dialect = Dialect {
-    links: |_, _| Err(crate::error::Error::new("there is no selection for mocha yet")),
-    select: |_| Err(crate::error::Error::new("there is no selection for mocha yet")),
+    links: |matrix, _| SCRIPT.links(matrix),
+    select: |choice| SCRIPT.select(choice),
     keeps_order: false,
+};
+
+const SCRIPT: Script = Script {
+    runner: "mocha",
+    command: "npx mocha --require",
+    // Mocha splits a list there.
+    not_in_path: &[','],
+    code: include_str!("javascript/mocha.cjs"),
+    key: |title| trim(title).into(),
 };

@@ -1,6 +1,7 @@
 //! A suite as a selection that a test runner takes: one file for each runner.
 
 mod go;
+mod javascript;
 mod jest;
 mod libtest;
 mod maven;

@@ -1,1 +1,337 @@
-//! Jest, Vitest and Mocha
+//! Selections for Jest, Vitest and Mocha, run by the printed command on toy projects.
+#![cfg(unix)]
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::run::{Folder, Run, reduce};
+
+const RUNNERS: [&str; 3] = ["jest", "vitest", "mocha"];
+const SCRIPT: &str = "-it's $(a) b.cjs";
+
+/// Each first title is kept, and the second is what a careless match would take for it.
+const LOOK_ALIKES: [(&str, &str); 18] = [
+    ("adds", "adds twice"),
+    ("rounds up", "rounds"),
+    ("Upper", "upper"),
+    ("a.c", "abc"),
+    ("x|y", "x"),
+    ("[a-z]+ (b)? {2} ^$ \\d", "\\"),
+    ("/slash/i", "slash"),
+    ("it's \"quoted\"", "it's"),
+    ("$(touch pwned) `touch pwned` ${x}", "\"]; throw 1; //"),
+    ("two\nlines", "two"),
+    ("cr\r\nlf", "cr\nlf"),
+    ("line\u{2028}break", "line\u{2029}break"),
+    ("nul\0", "nul"),
+    ("é 😀", "e\u{301} 😀"),
+    ("two  spaces", "two spaces"),
+    ("__proto__", "constructor"),
+    ("import.meta.env.A process.env.NODE_ENV", "import.meta.vitest vi.mock('a')"),
+    ("--grep */", "\u{85}--grep */"),
+];
+
+/// A test is its file and the titles that lead to it.
+#[derive(Clone)]
+struct Test {
+    file: &'static str,
+    path: Vec<String>,
+    is_needed: bool,
+}
+
+fn test(file: &'static str, path: &[&str], is_needed: bool) -> Test {
+    Test { file, path: path.iter().map(|&title| title.into()).collect(), is_needed }
+}
+
+fn plain_tests() -> Vec<Test> {
+    vec![test("a", &["one"], true), test("a", &["two"], false), test("b", &["b", "three"], true)]
+}
+
+/// A Stryker report in which each needed test alone kills a mutant.
+fn report(tests: &[Test], name: impl Fn(&[String]) -> String) -> String {
+    let (mut files, mut mutants) = (json!({}), Vec::new());
+    for (id, test) in tests.iter().enumerate() {
+        let listed = &mut files[format!("test/{}.test.js", test.file)]["tests"];
+        if listed.is_null() {
+            *listed = json!([]);
+        }
+        listed.as_array_mut().unwrap().push(json!({"id": id, "name": name(&test.path)}));
+        mutants.extend(test.is_needed.then(|| {
+            let location = json!({"start": {"line": id + 1, "column": 1}});
+            json!({"mutatorName": "M", "status": "Killed", "killedBy": [id], "location": location})
+        }));
+    }
+    let config = json!({"disableBail": true});
+    json!({"config": config, "files": {"a.js": {"mutants": mutants}}, "testFiles": files})
+        .to_string()
+}
+
+/// An ES-module package. Its tests log through `ran`, which only its own configuration defines.
+struct Project {
+    runner: &'static str,
+    folder: Folder,
+}
+
+impl Project {
+    fn new(runner: &'static str, tests: &[Test]) -> Self {
+        let setup = "globalThis.ran = (id) => require('fs').appendFileSync('ran.log', id + '\\n');";
+        let jest = json!({"setupFilesAfterEnv": ["./setup.cjs"], "transform": {},
+            "cacheDirectory": "<rootDir>/cache"});
+        let vitest = json!({"test": {"globals": true, "setupFiles": ["./setup.cjs"]},
+            "cacheDir": "cache"});
+        let folder = Folder::new()
+            .with("package.json", json!({"type": "module", "jest": jest}).to_string())
+            .with("vitest.config.js", format!("export default {vitest};"))
+            .with(".mocharc.json", r#"{"require": "./setup.cjs", "reporter": "dot"}"#)
+            .with("setup.cjs", setup)
+            .with("test/package.json", "{}")
+            .with("report.json", report(tests, |path| path.join(" ")));
+        let modules = concat!(env!("CARGO_MANIFEST_DIR"), "/target/tools/node/node_modules");
+        assert!(std::fs::exists(modules).unwrap(), "run scripts/install/node");
+        std::os::unix::fs::symlink(modules, folder.path("node_modules")).unwrap();
+        let project = Self { runner, folder };
+        project.write_tests(tests);
+        project
+    }
+
+    fn write(&self, name: &str, text: impl AsRef<[u8]>) {
+        std::fs::write(self.folder.path(name), text).unwrap();
+    }
+
+    fn write_tests(&self, tests: &[Test]) {
+        for file in ["a", "b"] {
+            let own = tests.iter().enumerate().filter(|(_, test)| test.file == file);
+            let own: Vec<Value> = own.map(|(id, test)| json!([id, test.path])).collect();
+            let code = "const add = (id, [title, ...rest]) => void (rest.length
+                ? describe(title, () => add(id, rest)) : it(title, () => ran(id)));";
+            // Decoded at run time, so that no transform sees the titles.
+            self.write(&format!("{file}.json"), json!(own).to_string());
+            let data = format!("JSON.parse(require('fs').readFileSync('{file}.json', 'utf8'))");
+            let text = format!("{code}\n{data}.forEach(([id, path]) => add(id, path));");
+            self.write(&format!("test/{file}.test.js"), text);
+        }
+    }
+
+    /// Returns the printed command.
+    fn select(&self, input: &str, flags: &[&str]) -> String {
+        let output = format!("--output={SCRIPT}");
+        let arguments = [&["reduce", input, "--to", self.runner, &output], flags].concat();
+        let run = self.folder.run(&arguments).ok();
+        run.err.split_once("Run them with:\n").unwrap().1.trim().to_owned()
+    }
+
+    /// Returns the run, and the positions of the tests that ran.
+    fn run(&self, command: &str) -> (Run, Vec<usize>) {
+        self.write("ran.log", "");
+        let mut shell = Command::new("sh");
+        let output = shell.args(["-c", command]).current_dir(self.folder.root()).output().unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let code = output.status.code().unwrap();
+        let log = self.folder.read("ran.log");
+        let mut ran: Vec<usize> = log.lines().map(|id| id.parse().unwrap()).collect();
+        ran.sort();
+        assert!(!self.folder.path("pwned").exists());
+        (Run { code, out: text(&output.stdout), err: text(&output.stderr) }, ran)
+    }
+
+    #[track_caller]
+    fn passes(&self, command: &str, expected: &[usize]) -> Run {
+        let (run, ran) = self.run(command);
+        let run = run.ok();
+        assert_eq!(ran, expected, "{command}");
+        run
+    }
+
+    #[track_caller]
+    fn fails(&self, command: &str, parts: &[&str]) {
+        let (run, _) = self.run(command);
+        assert_eq!(run.code, 1, "{run:?}");
+        run.says(parts);
+    }
+}
+
+fn needed(tests: &[Test]) -> Vec<usize> {
+    (0..tests.len()).filter(|&id| tests[id].is_needed).collect()
+}
+
+fn exactly_the_kept_tests_run_and_with_dropped_later_ones_too(runner: &'static str) {
+    let mut tests = vec![
+        test("a", &["cart", "", "is empty"], true),
+        test("a", &["cart", "is empty"], false),
+        test("a", &["", " padded "], true),
+        test("b", &[""], true),
+        test("a", &["one title", "shared"], true),
+    ];
+    for (kept, other) in LOOK_ALIKES {
+        tests.extend([test("a", &[kept], true), test("b", &[other], false)]);
+    }
+    let mut expected = needed(&tests);
+    expected.push(tests.len());
+    tests.push(test("b", &["one", "title shared"], false));
+    let project = Project::new(runner, &tests);
+    if runner == "vitest" {
+        project.write("report.json", report(&tests, |path| path.join(" ").trim_ascii().into()));
+    }
+    let later = tests.len();
+    tests.push(test("b", &["adds twice more"], false));
+    project.write_tests(&tests);
+
+    project.passes(&project.select("report.json", &[]), &expected);
+    expected.push(later);
+    let run = project.passes(&project.select("report.json", &["--dropped"]), &expected);
+    assert!(!run.err.contains("suitecut:"), "{run:?}");
+}
+
+fn a_missing_kept_test_fails_the_run_unless_it_is_partial(runner: &'static str) {
+    let project = Project::new(runner, &plain_tests());
+    project.write("in.csv", "test,m1,m2\none,1,0\ntwo,0,0\nrenamed,0,1\n");
+    let command = project.select("in.csv", &[]);
+    project.fails(&command, &["kept tests were not found (1):\n  \"renamed\""]);
+    project.passes(&format!("SUITECUT_PARTIAL=1 {command}"), &[0]);
+}
+
+fn dropping_every_test_that_is_left_fails_the_run(runner: &'static str) {
+    let project = Project::new(runner, &plain_tests());
+    project.write("in.csv", "test,m1,m2\ngone,1,1\none,0,0\ntwo,0,0\nb three,0,0\nold,0,0\n");
+    let stale = "dropped tests were not found (1):\n  \"old\"";
+    project.fails(&project.select("in.csv", &["--dropped"]), &[stale, "no test ran"]);
+}
+
+fn a_failing_test_fails_the_run(runner: &'static str) {
+    let project = Project::new(runner, &plain_tests());
+    project.write("setup.cjs", "globalThis.ran = (id) => { if (id) throw new Error('no'); };");
+    project.fails(&project.select("report.json", &[]), &[]);
+}
+
+fn workers_projects_and_the_users_filter_still_apply(runner: &'static str) {
+    let mut tests = plain_tests();
+    tests.extend([test("b", &["four"], true), test("b", &["twelve"], false)]);
+    let project = Project::new(runner, &tests);
+    let parts = |part: fn(&str) -> Value| json!({"projects": (["a", "b"].map(part))});
+    let flags = match runner {
+        "jest" => {
+            let mut config = parts(|file| {
+                json!({"testMatch": [format!("**/{file}.test.js")], "transform": {},
+                    "setupFiles": ["./setup.cjs"], "cacheDirectory": "<rootDir>/cache"})
+            });
+            // A limit makes Jest use workers, however quick the tests are.
+            config["workerIdleMemoryLimit"] = json!("1GB");
+            project.write("own.json", config.to_string());
+            "--config own.json --maxWorkers 2 -t e"
+        }
+        "vitest" => {
+            let config = parts(|file| {
+                json!({"cacheDir": "cache", "test": {"include": [format!("test/{file}.test.js")],
+                    "name": file, "globals": true, "setupFiles": ["./setup.cjs"]}})
+            });
+            project.write("own.js", format!("export default {{test: {config}}};"));
+            "--config own.js --pool threads -t e"
+        }
+        _ => "--parallel --jobs 2 --grep e",
+    };
+    project.passes(&format!("{} {flags}", project.select("report.json", &["--dropped"])), &[0, 2]);
+}
+
+fn a_selection_of_twenty_thousand_titles_runs(runner: &'static str) {
+    let long = "long ".repeat(30_000);
+    let mut tests = plain_tests();
+    tests.push(test("b", &[&long], false));
+    let project = Project::new(runner, &tests);
+    let others = (0..20_000).map(|id| format!("module {id} returns (a.b) for an empty list,\n"));
+    let pairs = format!("test,mutant\none,m\ntwo,\n{long},\n{}", others.collect::<String>());
+    project.write("in.csv", pairs);
+    project.passes(&project.select("in.csv", &["--dropped"]), &[0, 2]).says(&["(20000)"]);
+}
+
+macro_rules! with_each_runner {
+    ($($behaviour:ident),+ $(,)?) => {$(
+        mod $behaviour {
+            with_each_runner!(@ $behaviour: jest, vitest, mocha);
+        }
+    )+};
+    (@ $behaviour:ident: $($runner:ident),+) => {$(
+        #[test]
+        #[ignore = "needs what scripts/test installs"]
+        fn $runner() {
+            super::$behaviour(stringify!($runner));
+        }
+    )+};
+}
+
+with_each_runner!(
+    exactly_the_kept_tests_run_and_with_dropped_later_ones_too,
+    a_missing_kept_test_fails_the_run_unless_it_is_partial,
+    dropping_every_test_that_is_left_fails_the_run,
+    a_failing_test_fails_the_run,
+    workers_projects_and_the_users_filter_still_apply,
+    a_selection_of_twenty_thousand_titles_runs,
+);
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn a_jest_runner_that_ignores_the_selection_fails_the_run() {
+    let project = Project::new("jest", &plain_tests());
+    let deaf = "module.exports = (globals, config, environment, ...rest) => {
+        delete environment.handleTestEvent;
+        return require('jest-circus/runner').default(globals, config, environment, ...rest);
+    };";
+    project.write("deaf.cjs", deaf);
+    let command = format!("{} --testRunner ./deaf.cjs", project.select("report.json", &[]));
+    project.fails(&command, &["ignores the selection", "\"two\""]);
+}
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn vitest_takes_titles_that_are_joined_by_arrows() {
+    let project = Project::new("vitest", &plain_tests());
+    project.write("report.json", report(&plain_tests(), |path| path.join(" > ")));
+    project.passes(&project.select("report.json", &[]), &[0, 2]);
+}
+
+#[test]
+fn tests_with_one_title_are_weighed_together() {
+    let twins = [test("a", &["twin"], true), test("b", &["twin"], false), test("b", &["c"], false)];
+    let mut report: Value = serde_json::from_str(&report(&twins, |path| path.join(" "))).unwrap();
+    report["files"]["a.js"]["mutants"][0]["killedBy"] = json!([0, 2]);
+    for runner in RUNNERS {
+        let run = Folder::new().pipe(report.to_string(), &["reduce", "-", "--to", runner]).ok();
+        assert!(run.out.contains("TITLES = [\n  \"c\",\n];"), "{run:?}");
+    }
+}
+
+#[test]
+fn titles_that_differ_by_padding_are_linked_and_for_vitest_by_arrows() {
+    let titles = ["a b", "a > b", "\u{feff}a b\t", "a >b", "A b", "a b\u{85}"];
+    let tests = titles.map(|title| test("a", &[title], title == "a b"));
+    let report = report(&tests, |path| path.join(" "));
+    for (runner, kept) in [("jest", 2), ("vitest", 3), ("mocha", 2)] {
+        let run = Folder::new().pipe(&report, &["reduce", "-", "--to", runner]);
+        run.ok().says(&[&format!("Kept {kept} of 6")]);
+    }
+}
+
+#[test]
+fn the_tests_of_another_language_are_refused() {
+    let xml = "<mutations><mutation detected='true' status='KILLED'><sourceFile>A.java</sourceFile>\
+        <mutatedClass>A</mutatedClass><mutatedMethod>m</mutatedMethod><lineNumber>1</lineNumber>\
+        <mutator>M</mutator><killingTests>a.ATest.adds(a.ATest)</killingTests></mutation></mutations>";
+    for runner in RUNNERS {
+        let run = Folder::new().pipe(xml, &["reduce", "-", "--to", runner]);
+        run.refuses(&[&format!("{runner} cannot select the test"), "ATest"]);
+    }
+}
+
+#[test]
+fn a_name_that_node_may_not_load_is_warned_of() {
+    let with = |name| reduce(crate::run::SMALL, &["--to", "jest", "-o", name]).ok();
+    with("keep.js").says(&["ends in .cjs", "node ./keep.js"]);
+    assert!(!with("./keep.cjs").says(&["node ./keep.cjs"]).err.contains("ends in .cjs"));
+}
+
+#[test]
+fn a_path_that_the_runner_would_misread_is_refused() {
+    for (runner, name) in [("mocha", "a,b.cjs"), ("vitest", "a#b.cjs")] {
+        reduce(crate::run::SMALL, &["--to", runner, "-o", name]).refuses(&[name, "cannot load"]);
+    }
+}

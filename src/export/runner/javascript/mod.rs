@@ -1,0 +1,94 @@
+//! What Jest, Vitest and Mocha share: the selection is a script with a set of full titles.
+//!
+//! Their own filters take one regular expression. For 20,000 titles that is 1 MB, which no argument
+//! holds, and which Node takes seconds to compile, again for each test file.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use super::{Choice, Selection, foreign, shell};
+use crate::bits::{TestId, ids};
+use crate::error::{Error, Result};
+use crate::export::list::Listed;
+use crate::matrix::{Matrix, Selector};
+use crate::message::{Warning, quoted};
+use crate::policy::{Link, links_by};
+
+const SHARED_CODE: &str = include_str!("shared.cjs");
+
+pub struct Script {
+    pub runner: &'static str,
+    /// The command, up to the script's path.
+    pub command: &'static str,
+    /// What the runner would misread in the script's path.
+    pub not_in_path: &'static [char],
+    /// The runner's own part, which defines `keyOf`.
+    pub code: &'static str,
+    /// The twin of `keyOf`: equal for the titles that the script cannot tell apart.
+    pub key: fn(&str) -> Cow<'_, str>,
+}
+
+impl Script {
+    /// Files do not tell tests apart: for Jest and Mocha, Stryker reports all the tests with one
+    /// title as a single test, in the last of their files.
+    pub fn links(&self, matrix: &Matrix) -> Result<Vec<Link>> {
+        let keys =
+            ids(matrix.tests.len()).map(|test| Ok((test, (self.key)(self.title(matrix, test)?))));
+        Ok(links_by(keys.collect::<Result<Vec<_>>>()?))
+    }
+
+    pub fn select(&self, choice: &Choice<'_>) -> Result<Selection> {
+        let Self { runner, command, code, .. } = self;
+        let path = choice.path(&format!("suitecut.{runner}.cjs"));
+        if let Some(sign) = path.matches(self.not_in_path).next() {
+            let fault = format!("{runner} cannot load a file with {} in its path", quoted(sign));
+            return Err(Error::new(fault).in_file(&path).fix("give -o another name"));
+        }
+        let mut titles = String::new();
+        for test in choice.listed_tests() {
+            titles += &format!("  {},\n", literal(self.title(choice.matrix, test)?));
+        }
+        let are_dropped = choice.listed == Listed::Dropped;
+        let text = format!(
+            "// Written by suitecut for {runner}. Run it with: {command} THIS_FILE\n\
+             /* eslint-disable */ /* istanbul ignore file */ /* v8 ignore start */\n\
+             'use strict';\n\n\
+             const TITLES_ARE_DROPPED = {are_dropped};\n\
+             const TITLES = [\n{titles}];\n\n\
+             {SHARED_CODE}\n{code}"
+        );
+        let warnings = name_warning(&path).into_iter().collect();
+        // A bare name could be taken for a flag or a package.
+        let path: PathBuf = Path::new(".").join(path).components().collect();
+        let command = format!("{command} {}", shell::word(&path.to_string_lossy()));
+        Ok(Selection { text, command, warnings })
+    }
+
+    fn title<'a>(&self, matrix: &'a Matrix, test: TestId) -> Result<&'a str> {
+        match matrix.details.test(test).and_then(|details| details.selector.as_ref()) {
+            Some(Selector::Titled { title, .. }) => Ok(title),
+            None => Ok(matrix.tests.get(test)),
+            Some(_) => Err(foreign(matrix, test, self.runner, "\"Cart adds an item\"")),
+        }
+    }
+}
+
+/// As JavaScript does it.
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c == '\u{feff}' || c.is_whitespace() && c != '\u{85}')
+}
+
+/// Editors and older parsers end a line at U+2028 and U+2029, which JSON leaves bare.
+fn literal(text: &str) -> String {
+    let json = serde_json::Value::from(text).to_string();
+    json.replace('\u{2028}', r"\u2028").replace('\u{2029}', r"\u2029")
+}
+
+fn name_warning(path: &str) -> Option<Warning> {
+    (!path.ends_with(".cjs")).then(|| {
+        let name = quoted(path);
+        let message =
+            format!("{name} is a CommonJS script, and may not load unless it ends in .cjs");
+        Warning::new("script-name", message)
+    })
+}
