@@ -8,6 +8,7 @@ mod output;
 mod policy;
 mod progress;
 mod reduce;
+mod report;
 mod request;
 mod solver;
 mod verify;

@@ -37,8 +37,14 @@ impl Destination {
     /// Opened before the work, so that a bad path does not waste it. An input of `None` is
     /// standard input.
     pub fn open(path: Option<&Path>, inputs: &[Option<&Path>]) -> Result<Self> {
+        Self::open_for("-o", path, inputs)
+    }
+
+    /// `flag` is the one that gave the path.
+    pub fn open_for(flag: &str, path: Option<&Path>, inputs: &[Option<&Path>]) -> Result<Self> {
         let Some(path) = path.filter(|&path| path != "-") else { return Ok(Self::StandardOutput) };
-        let refuse = |why| Err(Error::new(why).in_file(path.display()).fix("give -o another name"));
+        let fix = format!("give {flag} another name");
+        let refuse = |why| Err(Error::new(why).in_file(path.display()).fix(&fix));
         let failed = |error| cannot_write(path.display(), error);
         // Through a link, it is the target that gets replaced.
         let target = link_chain(path).last().unwrap_or_default();
@@ -68,6 +74,21 @@ impl Destination {
         match self {
             Self::File(path, _) => Some(path),
             Self::StandardOutput | Self::Stream(_) => None,
+        }
+    }
+
+    /// Whether writing both would mix them or lose one. The files need not exist yet.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let place = |destination: &Self| {
+            let (Self::File(path, _) | Self::Stream(path)) = destination else { return None };
+            let target = std::path::absolute(link_chain(path).last()?).ok()?;
+            Some(target.parent()?.canonicalize().ok()?.join(target.file_name()?))
+        };
+        match (self, other) {
+            (Self::StandardOutput, Self::StandardOutput) => true,
+            // Such as /dev/null twice: a stream takes one after the other.
+            (Self::Stream(_), Self::Stream(_)) => false,
+            _ => place(self).is_some_and(|own| place(other) == Some(own)),
         }
     }
 

@@ -11,6 +11,7 @@ use clap::{Args, ValueEnum};
 use super::INTERRUPTED;
 use super::output::{Destination, tell, warn};
 use super::progress::since_interrupt;
+use super::report::Report;
 use super::request::{Prepared, Request};
 use super::solver::watched;
 use crate::error::Result;
@@ -37,6 +38,9 @@ pub struct Arguments {
     /// Write to this file, whole or not at all
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
+    /// Also write a page with the summary, a plot and each test's reason
+    #[arg(long, value_name = "FILE.html", help_heading = "Output")]
+    report: Option<PathBuf>,
     /// Also show what each rule removed, and the time of each phase
     #[arg(short, long, help_heading = "Output", conflicts_with = "quiet")]
     verbose: bool,
@@ -74,10 +78,11 @@ impl ValueEnum for To {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { request, to, dropped, order, output, verbose, quiet } = arguments;
+    let Arguments { request, to, dropped, order, output, report, verbose, quiet } = arguments;
     let start = Instant::now();
     let listed = if dropped { Listed::Dropped } else { Listed::Kept };
     let destination = Destination::open(output.as_deref(), &request.files())?;
+    let report = report.map(|path| Report::open(&path, &request, &destination)).transpose()?;
     let Prepared { matrix, policy, mut options } = request.prepare(quiet, |matrix| match to {
         To::Runner(runner) => runner.links(matrix, listed),
         _ => Ok(Vec::new()),
@@ -107,6 +112,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     };
     if is_read {
         warn(outcome.warnings());
+    }
+    if let Some(report) = report {
+        report.write(&matrix, &policy, &outcome, &options.reduce)?;
     }
     if is_read && !quiet {
         if verbose {

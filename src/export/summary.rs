@@ -158,11 +158,10 @@ fn caveat(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> Option<&'stati
     }
 }
 
-/// What each rule removed, and the time of each phase.
-pub fn details(outcome: &Outcome, reading: Duration) -> String {
-    let statistics = &outcome.statistics;
-    let removed = statistics.removed;
-    let rules = [
+/// Each rule's name, how much it removed, and what became of that.
+pub fn rules(outcome: &Outcome) -> [(&'static str, usize, &'static str); 7] {
+    let removed = outcome.statistics.removed;
+    [
         ("uncoverable", removed.uncoverable_requirements, "requirements set aside"),
         ("duplicate", removed.duplicate_requirements, "requirements merged"),
         ("implied", removed.implied_requirements, "requirements dropped"),
@@ -170,7 +169,12 @@ pub fn details(outcome: &Outcome, reading: Duration) -> String {
         ("free", removed.free_tests, "tests kept at no cost"),
         ("met", removed.met_requirements, "requirements covered by those"),
         ("subset test", removed.subset_tests, "tests dropped"),
-    ];
+    ]
+}
+
+/// What each rule removed, and the time of each phase.
+pub fn details(outcome: &Outcome, reading: Duration) -> String {
+    let (statistics, rules) = (&outcome.statistics, rules(outcome));
     let mut lines = vec!["Rules:".to_owned()];
     lines.extend(
         rules.map(|(rule, count, what)| format!("  {rule:<12}{:>10} {what}", grouped(count))),
@@ -189,11 +193,11 @@ pub fn details(outcome: &Outcome, reading: Duration) -> String {
 }
 
 /// The share of `whole` by which `part` is smaller.
-fn shortfall(part: Cost, whole: Cost) -> f64 {
+pub fn shortfall(part: Cost, whole: Cost) -> f64 {
     if part == whole { 0.0 } else { 1.0 - part.to_f64() / whole.to_f64() }
 }
 
-fn saving(share: f64) -> String {
+pub fn saving(share: f64) -> String {
     if share > 0.0 { format!("−{}", percent(share)) } else { "no saving".to_owned() }
 }
 

@@ -1,1 +1,7 @@
-//! Pages and plots.
+//! Self-contained pages, and the plots on them.
+//!
+//! A page is a template that extends `templates/frame.html`, which holds the style. Users' text
+//! reaches a page only through the template's escaping, and its script only as JSON.
+
+mod plot;
+pub mod reduction;

@@ -144,6 +144,16 @@ fn a_stored_result_brings_its_options() {
 }
 
 #[test]
+fn the_costs_that_a_stored_result_names_are_used_and_not_overwritten() {
+    let folder = Folder::new().with("in.csv", SMALL);
+    let folder = folder.with("t.csv", "test,seconds\na,1.5\nb,2\nc,3\nidle,4\n");
+    folder.run(&["reduce", "in.csv", "--costs", "t.csv", "--to", "json", "-o", "r.json"]).ok();
+    let flags = ["explain", "in.csv", "--suite", "r.json", "--test", "a"];
+    assert!(folder.run(&flags).ok().out.starts_with("dropped: a (cost 1.5 s)\n"));
+    folder.run(&[&flags[..], &["-o", "t.csv"]].concat()).refuses(&["overwrite the input"]);
+}
+
+#[test]
 fn an_unknown_name_is_refused_with_the_nearest() {
     let asking = |flag, name| Folder::new().run(&["explain", &data("toolz.csv"), flag, name]);
     let meant = "\n    toolz/tests/test_itertoolz.py::test_groupby\n";

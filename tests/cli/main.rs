@@ -2,6 +2,8 @@
 
 mod against;
 mod bad_input;
+#[cfg(unix)]
+mod browser;
 mod convert;
 mod costs;
 mod explain;

@@ -1,0 +1,65 @@
+//! `reduce --report`: where the page may go, and what goes into it.
+
+use std::path::Path;
+
+use super::input::file_or_pipe;
+use super::output::Destination;
+use super::request::Request;
+use crate::error::{Error, Result};
+use crate::matrix::Matrix;
+use crate::policy::Policy;
+use crate::reduce::{Options, Outcome};
+use crate::report::reduction::Reduction;
+use crate::study::explain::Explainer;
+
+pub struct Report {
+    destination: Destination,
+    inputs: String,
+}
+
+impl Report {
+    /// Opened before the work, like `result`, which it must not replace.
+    pub fn open(path: &Path, request: &Request, result: &Destination) -> Result<Self> {
+        let mut files = request.files();
+        files.extend(request.previous_file().map(file_or_pipe));
+        let destination = Destination::open_for("--report", Some(path), &files)?;
+        let refuse = |why, fix| Err(Error::new(why).in_file(path.display()).fix(fix));
+        if destination.is_same_as(result) {
+            return refuse(
+                "the report and the result cannot both go here",
+                "give each its own file",
+            );
+        }
+        // Tools' reports are what suitecut reads, so an input easily ends up behind this flag.
+        let is_page =
+            |end: &std::ffi::OsStr| ["html", "htm"].iter().any(|e| end.eq_ignore_ascii_case(e));
+        let has_content = path.metadata().is_ok_and(|data| data.len() > 0);
+        if destination.file().is_some() && has_content && !path.extension().is_some_and(is_page) {
+            return refuse(
+                "--report would replace this file, which is not named like a page",
+                "--report names the page to write, such as report.html; an input needs no flag",
+            );
+        }
+        let name = |path: Option<&Path>| {
+            path.map_or("standard input".into(), |path| path.display().to_string())
+        };
+        let names: Vec<String> = request.input.paths().into_iter().map(name).collect();
+        let inputs = match names.as_slice() {
+            [first, rest @ ..] if rest.len() > 2 => format!("{first} and {} more", rest.len()),
+            _ => names.join(", "),
+        };
+        Ok(Self { destination, inputs })
+    }
+
+    pub fn write(
+        self,
+        matrix: &Matrix,
+        policy: &Policy,
+        outcome: &Outcome,
+        options: &Options,
+    ) -> Result<()> {
+        let explainer = &Explainer::new(matrix, policy, &options.constraints, outcome.suite())?;
+        let page = Reduction { explainer, outcome, options, inputs: &self.inputs };
+        self.destination.write(|out| page.write(out)).map(drop)
+    }
+}

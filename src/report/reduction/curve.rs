@@ -1,0 +1,47 @@
+//! Coverage against cost, for the suite and for the whole input.
+
+use crate::bits::{Mask, TestId};
+use crate::matrix::{CostKind, Matrix};
+use crate::policy::Policy;
+use crate::reduce::{Outcome, by_value};
+use crate::report::plot::{Axis, Line, Lines};
+
+pub fn plot(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> Lines {
+    let line = |label: &str, tests: Vec<TestId>| Line {
+        label: label.to_owned(),
+        points: steps(matrix, policy, &tests, outcome.requirements()),
+    };
+    let all = if policy.forbidden.count() == 0 { "All tests" } else { "All allowed tests" };
+    let all = line(&format!("{all}, in input order"), policy.eligible(matrix).collect());
+    let kept = line("Kept tests, best value first", by_value(matrix, policy, &outcome.kept));
+    let kind = policy.costs(matrix).map(|costs| costs.kind);
+    let title = match kind {
+        None => "Tests run",
+        Some(CostKind::Seconds) => "Measured test time (s)",
+        Some(CostKind::Stated | CostKind::Weight) => "Cost",
+    };
+    let end = all.points.last().map_or(0.0, |&(cost, _)| cost);
+    Lines {
+        x: Axis { title, end, is_whole: kind.is_none() },
+        y: Axis { title: "Requirements covered (%)", end: 100.0, is_whole: false },
+        lines: vec![kept, all],
+    }
+}
+
+/// A staircase, since a test covers nothing until it has run.
+fn steps(matrix: &Matrix, policy: &Policy, tests: &[TestId], coverable: usize) -> Vec<(f64, f64)> {
+    let unit = policy.unit(matrix);
+    let mut uncovered = Mask::full(matrix.requirements.len());
+    let (mut spent, mut covered, mut fresh) = (0, 0, Vec::new());
+    let mut points = vec![(0.0, 0.0)];
+    for &test in tests {
+        fresh.extend(matrix.rows.get(test).within(&uncovered));
+        spent += policy.units(matrix, test);
+        let cost = unit.times(spent).to_f64();
+        let point = |covered| (cost, 100.0 * covered as f64 / coverable.max(1) as f64);
+        points.extend([point(covered), point(covered + fresh.len())]);
+        covered += fresh.len();
+        fresh.drain(..).for_each(|at| uncovered.remove(at));
+    }
+    points
+}
