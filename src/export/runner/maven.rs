@@ -1,9 +1,148 @@
-//! maven
+//! A file of patterns for Maven's Surefire, one for each class.
+//!
+//! They are regular expressions, since a plain `a.B#m` also matches `x.a.B` and misses `m[0]`.
 
-use super::Dialect;
+use std::collections::{BTreeMap, BTreeSet};
 
-pub const DIALECT: Dialect = Dialect {
-    links: |_, _| Err(crate::error::Error::new("there is no selection for maven yet")),
-    select: |_| Err(crate::error::Error::new("there is no selection for maven yet")),
-    keeps_order: false,
-};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::junit::{self, JavaTest};
+use super::{Choice, Dialect, Selection, shell};
+use crate::bits::{Per, TestId};
+use crate::error::Result;
+use crate::export::list::Listed;
+use crate::matrix::Matrix;
+use crate::message::Warning;
+use crate::policy::{Link, links_by};
+
+pub const DIALECT: Dialect = Dialect { links, select, keeps_order: false };
+
+/// Maven's launcher also puts all its arguments into one variable, which has the same limit.
+const MOST_PROPERTY_BYTES: usize = shell::MOST_ARGUMENT_BYTES - 8 * 1024;
+
+/// What JUnit 4 puts after the method in the name of one invocation.
+const INVOCATION: &str = r"(?s:[\[(].*)?";
+
+/// By the pattern of a class, what is taken of it.
+type Classes<'a> = BTreeMap<String, Part<'a>>;
+
+#[derive(Default)]
+struct Part<'a> {
+    is_whole: bool,
+    methods: BTreeSet<&'a str>,
+}
+
+fn links(matrix: &Matrix, _: Listed) -> Result<Vec<Link>> {
+    let tests = junit::tests(matrix)?;
+    let mut links = links_by(tests.entries().map(|(id, test)| (id, (&test.class, &test.method))));
+    let wholes = tests.entries().filter(|(_, test)| test.method.is_none());
+    let wholes: FxHashMap<&str, TestId> = wholes.map(|(id, test)| (&*test.class, id)).collect();
+    // An inherited class is selected by the end of its name, and so are its namesakes.
+    let ends = tests.entries().filter_map(|(id, test)| Some((test.certain_end()?, id, test)));
+    let ends: FxHashMap<(&str, Option<&str>), TestId> =
+        ends.map(|(end, id, test)| ((end, test.method.as_deref()), id)).collect();
+    for (id, test) in tests.entries() {
+        for class in test.enclosing() {
+            links.extend(wholes.get(class).map(|&whole| (whole, id)));
+            let end = class.rfind('$').map_or("", |start| &class[start..]);
+            let method = test.method.as_deref().filter(|_| class == test.class);
+            let namesakes = [None, method].map(|method| ends.get(&(end, method)));
+            links.extend(namesakes.into_iter().flatten().map(|&namesake| (namesake, id)));
+        }
+    }
+    links.retain(|(a, b)| a != b);
+    Ok(links)
+}
+
+fn select(choice: &Choice<'_>) -> Result<Selection> {
+    let tests = junit::tests(choice.matrix)?;
+    let classes = match choice.listed {
+        Listed::Kept => included(&tests, choice.kept),
+        Listed::Dropped => excluded(&tests, &choice.dropped()),
+    };
+    let text: String = classes.iter().map(|(class, part)| line(class, part)).collect();
+    let path = choice.path("suitecut.txt");
+    let command = |property| format!("mvn test -D{property}");
+    let file = match choice.listed {
+        // Unlike a file, this names methods in Surefire 2 too, and the POM's includes add nothing.
+        Listed::Kept if text.len() <= MOST_PROPERTY_BYTES => {
+            let command = command(format!("test=\"$(paste -sd, {})\"", shell::operand(&path)));
+            return Ok(Selection { text, command, warnings: Vec::new() });
+        }
+        Listed::Kept => "includesFile",
+        Listed::Dropped => "excludesFile",
+    };
+    let warning = text.contains('#').then(|| {
+        let message = format!(
+            "Surefire takes methods from its {file} since 3.0.0-M6, and an older one refuses them"
+        );
+        Warning::new("surefire-version", message)
+    });
+    let command = command(format!("surefire.{file}={}", shell::from_root(&path)));
+    Ok(Selection { text, command, warnings: Vec::from_iter(warning) })
+}
+
+fn included<'a>(tests: &'a Per<TestId, JavaTest>, kept: &[TestId]) -> Classes<'a> {
+    let kept = kept.iter().map(|&test| &tests[test]);
+    // Once any pattern names a method, a class no longer brings its nested classes along.
+    let names_methods = kept.clone().any(|test| test.method.is_some() || test.is_reached);
+    let mut classes = Classes::new();
+    for test in kept {
+        let mut class = escaped_class(&test.class);
+        if let Some(end) = test.certain_end() {
+            // Surefire has to start from the outermost class, even if none of its own tests is kept.
+            classes.entry(escaped_class(test.outermost())).or_default();
+            class = format!(".*{}", escaped(end));
+        }
+        if test.method.is_none() && names_methods {
+            class += r"(\$.*)?";
+        }
+        classes.entry(class).or_default().add(test);
+    }
+    classes
+}
+
+/// A class whose methods are known is excluded by them, so that new ones still run.
+fn excluded<'a>(tests: &'a Per<TestId, JavaTest>, dropped: &[TestId]) -> Classes<'a> {
+    let methods = tests.iter().filter(|test| test.method.is_some());
+    let divided: FxHashSet<&str> = methods.flat_map(JavaTest::enclosing).collect();
+    let mut classes = Classes::new();
+    for test in dropped.iter().map(|&test| &tests[test]) {
+        if test.method.is_some() || !divided.contains(&*test.class) {
+            classes.entry(escaped_class(&test.class)).or_default().add(test);
+        }
+    }
+    classes
+}
+
+impl<'a> Part<'a> {
+    fn add(&mut self, test: &'a JavaTest) {
+        self.is_whole |= test.method.is_none();
+        self.methods.extend(test.method.as_deref());
+    }
+}
+
+fn line(class: &str, part: &Part<'_>) -> String {
+    let names: Vec<String> = part.methods.iter().map(|method| escaped(method)).collect();
+    let methods = match (part.is_whole, names.is_empty()) {
+        (true, _) => String::new(),
+        (false, true) => "#(?!)".to_owned(),
+        (false, false) => format!("#({}){INVOCATION}", names.join("|")),
+    };
+    format!("%regex[{class}\\.class{methods}]\n")
+}
+
+/// Surefire matches the path of a class file, with the system's separator.
+fn escaped_class(class: &str) -> String {
+    class.split('.').map(escaped).collect::<Vec<_>>().join(r"\W")
+}
+
+/// Surefire splits at `,` and `#` whatever precedes them, and reads the system's encoding.
+fn escaped(text: &str) -> String {
+    let escape = |char: char| match char {
+        '$' => r"\$".to_owned(),
+        _ if char.is_ascii_alphanumeric() || char == '_' => char.to_string(),
+        _ => format!("\\x{{{:x}}}", u32::from(char)),
+    };
+    text.chars().map(escape).collect()
+}

@@ -1,13 +1,17 @@
 //! A suite as a selection that a test runner takes: one file for each runner.
 
+mod doctests;
 mod go;
 mod javascript;
 mod jest;
+mod junit;
 mod libtest;
 mod maven;
 mod mocha;
 mod nextest;
 mod pytest;
+mod rust;
+mod script;
 mod shell;
 mod vitest;
 

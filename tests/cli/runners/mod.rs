@@ -5,3 +5,4 @@ mod javascript;
 mod maven;
 mod pytest;
 mod rust;
+mod traced;

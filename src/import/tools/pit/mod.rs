@@ -3,7 +3,7 @@
 mod counting;
 mod csv;
 mod element;
-mod junit;
+pub mod junit;
 mod report;
 mod roster;
 mod xml;

@@ -1,0 +1,81 @@
+//! The tests of a Cargo project, by their report or else by their names.
+
+use super::foreign;
+use crate::bits::{Per, TestId, ids};
+use crate::error::Result;
+use crate::matrix::{Matrix, Selector};
+
+const LIKE: &str = "`module::test`, `BINARY module::test` or `src/lib.rs - item (line 3)`";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RustTest<'a> {
+    /// `binary` is nextest's id, a target's name, or empty.
+    Compiled {
+        binary: &'a str,
+        name: &'a str,
+    },
+    Doc(DocTest<'a>),
+}
+
+/// Named `FILE - ITEM (line N)`. A crate's own docs have no item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DocTest<'a> {
+    pub name: &'a str,
+    /// All before `(line`, which stays the same when code moves within its file.
+    pub place: &'a str,
+    pub item: &'a str,
+    /// `N)`
+    pub last_word: &'a str,
+}
+
+pub fn tests<'a>(matrix: &'a Matrix, runner: &str) -> Result<Per<TestId, RustTest<'a>>> {
+    let read = |test| {
+        let found = match matrix.details.test(test).and_then(|details| details.selector.as_ref()) {
+            Some(Selector::Rust { binary, name }) => in_binary(binary, name),
+            Some(_) => None,
+            None => in_name(matrix.tests.get(test)),
+        };
+        found.ok_or_else(|| foreign(matrix, test, runner, LIKE))
+    };
+    ids(matrix.tests.len()).map(read).collect()
+}
+
+fn in_binary<'a>(binary: &'a str, name: &'a str) -> Option<RustTest<'a>> {
+    // No test binary could be given such a name as a filter.
+    if name.is_empty() || name.starts_with('-') || name.contains('\0') {
+        return None;
+    }
+    match binary.starts_with("doc:") && !binary.starts_with("doc::") {
+        true => doc_test(name).map(RustTest::Doc),
+        false => Some(RustTest::Compiled { binary, name }),
+    }
+}
+
+fn in_name(text: &str) -> Option<RustTest<'_>> {
+    let Some((printed, name)) = text.split_once(' ') else {
+        return in_binary("", text).filter(|_| is_path(text));
+    };
+    if name.starts_with("- ") {
+        return in_binary("doc:", text);
+    }
+    // The reader of cargo-mutants tells namesakes apart as `api(cli/tests/api.rs)` or `api#2`.
+    let binary = printed.split(['(', '#']).next()?;
+    let is_binary = binary.chars().all(|char| char.is_alphanumeric() || "_-:/".contains(char));
+    // A harness of its own may name a test anything, but free text is more likely another runner's.
+    in_binary(binary, name).filter(|_| is_binary && (binary.contains(':') || is_path(name)))
+}
+
+fn is_path(text: &str) -> bool {
+    text.split("::").map(|word| word.strip_prefix("r#").unwrap_or(word)).all(|word| {
+        word.starts_with(|char: char| !char.is_ascii_digit())
+            && word.chars().all(|char| {
+                char.is_alphanumeric() || char == '_' || !char.is_ascii() && !char.is_whitespace()
+            })
+    })
+}
+
+fn doc_test(name: &str) -> Option<DocTest<'_>> {
+    let (place, last_word) = name.rsplit_once("(line ")?;
+    last_word.strip_suffix(')')?.parse::<u32>().ok()?;
+    Some(DocTest { name, place, item: place.rsplit_once(" - ")?.1.trim(), last_word })
+}
