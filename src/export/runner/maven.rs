@@ -60,7 +60,8 @@ fn select(choice: &Choice<'_>) -> Result<Selection> {
         Listed::Kept => included(&tests, choice.kept),
         Listed::Dropped => excluded(&tests, &choice.dropped()),
     };
-    let text: String = classes.iter().map(|(class, part)| line(class, part)).collect();
+    let text: String =
+        classes.iter().map(|(class, part)| line(class, part, choice.listed)).collect();
     let path = choice.path("suitecut.txt");
     let command = |property| format!("mvn test -D{property}");
     let file = match choice.listed {
@@ -122,14 +123,20 @@ impl<'a> Part<'a> {
     }
 }
 
-fn line(class: &str, part: &Part<'_>) -> String {
+fn line(class: &str, part: &Part<'_>, listed: Listed) -> String {
     let names: Vec<String> = part.methods.iter().map(|method| escaped(method)).collect();
     let methods = match (part.is_whole, names.is_empty()) {
         (true, _) => String::new(),
         (false, true) => "#(?!)".to_owned(),
         (false, false) => format!("#({}){INVOCATION}", names.join("|")),
     };
-    format!("%regex[{class}\\.class{methods}]\n")
+    // Surefire 3.6 also matches the whole of a pattern, methods and all, against the class's name.
+    // An inclusion has to pass that, and an exclusion of methods must not.
+    let end = match listed {
+        Listed::Kept => r"(\.class)?|",
+        Listed::Dropped => r"\.class",
+    };
+    format!("%regex[{class}{end}{methods}]\n")
 }
 
 /// Surefire matches the path of a class file, with the system's separator.

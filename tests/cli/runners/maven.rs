@@ -173,6 +173,12 @@ fn a_class_with_known_methods_is_excluded_by_them() {
 }
 
 #[test]
+fn an_inclusion_read_whole_matches_the_name_of_its_class() {
+    let run = keeping("maven", &["a.B#m"]).ok();
+    assert!(run.out.starts_with(r"%regex[a\WB(\.class)?|#(m)"), "{run:?}");
+}
+
+#[test]
 fn a_method_cannot_end_its_pattern() {
     let run = keeping("maven", &["a.B#a, b! ${c}\nd"]).ok();
     assert!(run.out.contains(r"#(a\x{2c}\x{20}b\x{21}\x{20}\$\x{7b}c\x{7d}\x{a}d)"), "{run:?}");
