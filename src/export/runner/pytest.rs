@@ -20,6 +20,9 @@ const USE_PLUGIN: &str = "pytest --suitecut-drop=FILE matches whole ids, and tak
 const LINE_ENDS: [char; 10] =
     ['\n', '\r', '\x0b', '\x0c', '\x1c', '\x1d', '\x1e', '\u{85}', '\u{2028}', '\u{2029}'];
 
+/// From here on, pytest spends seconds on the options alone: twice as many take four times as long.
+const MANY_OPTIONS: usize = 2_000;
+
 fn links(matrix: &Matrix, listed: Listed) -> Result<Vec<Link>> {
     Ok(links_by(handles(matrix, listed)?.entries()))
 }
@@ -94,6 +97,11 @@ fn to_deselect(dropped: &[&str], mut kept: Vec<&str>) -> (String, Vec<Warning>) 
             "--deselect matches by prefix, so {count} would also hide a later test with a longer name, such as {later}; {USE_PLUGIN}"
         );
         warnings.push(Warning::new("hides-new-tests", message));
+    }
+    if written.len() > MANY_OPTIONS {
+        let count = counted(written.len(), "line");
+        let message = format!("pytest can take seconds or minutes to read {count}; {USE_PLUGIN}");
+        warnings.push(Warning::new("slow-selection", message));
     }
     (written.iter().map(|id| format!("--deselect={id}\n")).collect(), warnings)
 }

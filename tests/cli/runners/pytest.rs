@@ -92,6 +92,15 @@ fn a_line_that_would_hide_later_tests_gets_a_warning() {
     run.says(&["1 line would also hide a later test", "\"a.py::u_new\"", "--suitecut-drop"]);
 }
 
+#[test]
+fn thousands_of_deselections_get_a_warning() {
+    let names: Vec<String> = (0..2001).map(|number| format!("a.py::u[{number}]")).collect();
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    reduce(table(&["a.py::t"], &names), &TO_DESELECT).ok().says(&["to read 2,001 lines"]);
+    let run = reduce(table(&["a.py::t"], &names[1..]), &TO_DESELECT).ok();
+    assert!(!run.err.contains("warning"), "{run:?}");
+}
+
 /// A test asks for `own` to run a line that no other runs, and for `spare` to run none.
 const CONFTEST: &str = r#"
 import itertools, json, pytest, toy
