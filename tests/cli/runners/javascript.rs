@@ -1,14 +1,14 @@
 //! Selections for Jest, Vitest and Mocha, run by the printed command on toy projects.
 #![cfg(unix)]
 
-use std::process::Command;
+mod project;
 
 use serde_json::{Value, json};
 
-use crate::run::{Folder, Run, reduce};
+use self::project::{Project, Test, report, test};
+use crate::run::{Folder, reduce};
 
 const RUNNERS: [&str; 3] = ["jest", "vitest", "mocha"];
-const SCRIPT: &str = "-it's $(a) b.cjs";
 
 /// Each first title is kept, and the second is what a careless match would take for it.
 const LOOK_ALIKES: [(&str, &str); 18] = [
@@ -32,123 +32,8 @@ const LOOK_ALIKES: [(&str, &str); 18] = [
     ("--grep */", "\u{85}--grep */"),
 ];
 
-/// A test is its file and the titles that lead to it.
-#[derive(Clone)]
-struct Test {
-    file: &'static str,
-    path: Vec<String>,
-    is_needed: bool,
-}
-
-fn test(file: &'static str, path: &[&str], is_needed: bool) -> Test {
-    Test { file, path: path.iter().map(|&title| title.into()).collect(), is_needed }
-}
-
 fn plain_tests() -> Vec<Test> {
     vec![test("a", &["one"], true), test("a", &["two"], false), test("b", &["b", "three"], true)]
-}
-
-/// A Stryker report in which each needed test alone kills a mutant.
-fn report(tests: &[Test], name: impl Fn(&[String]) -> String) -> String {
-    let (mut files, mut mutants) = (json!({}), Vec::new());
-    for (id, test) in tests.iter().enumerate() {
-        let listed = &mut files[format!("test/{}.test.js", test.file)]["tests"];
-        if listed.is_null() {
-            *listed = json!([]);
-        }
-        listed.as_array_mut().unwrap().push(json!({"id": id, "name": name(&test.path)}));
-        mutants.extend(test.is_needed.then(|| {
-            let location = json!({"start": {"line": id + 1, "column": 1}});
-            json!({"mutatorName": "M", "status": "Killed", "killedBy": [id], "location": location})
-        }));
-    }
-    let config = json!({"disableBail": true});
-    json!({"config": config, "files": {"a.js": {"mutants": mutants}}, "testFiles": files})
-        .to_string()
-}
-
-/// An ES-module package. Its tests log through `ran`, which only its own configuration defines.
-struct Project {
-    runner: &'static str,
-    folder: Folder,
-}
-
-impl Project {
-    fn new(runner: &'static str, tests: &[Test]) -> Self {
-        let setup = "globalThis.ran = (id) => require('fs').appendFileSync('ran.log', id + '\\n');";
-        let jest = json!({"setupFilesAfterEnv": ["./setup.cjs"], "transform": {},
-            "cacheDirectory": "<rootDir>/cache"});
-        let vitest = json!({"test": {"globals": true, "setupFiles": ["./setup.cjs"]},
-            "cacheDir": "cache"});
-        let folder = Folder::new()
-            .with("package.json", json!({"type": "module", "jest": jest}).to_string())
-            .with("vitest.config.js", format!("export default {vitest};"))
-            .with(".mocharc.json", r#"{"require": "./setup.cjs", "reporter": "dot"}"#)
-            .with("setup.cjs", setup)
-            .with("test/package.json", "{}")
-            .with("report.json", report(tests, |path| path.join(" ")));
-        let modules = concat!(env!("CARGO_MANIFEST_DIR"), "/target/tools/node/node_modules");
-        assert!(std::fs::exists(modules).unwrap(), "run scripts/install/node");
-        std::os::unix::fs::symlink(modules, folder.path("node_modules")).unwrap();
-        let project = Self { runner, folder };
-        project.write_tests(tests);
-        project
-    }
-
-    fn write(&self, name: &str, text: impl AsRef<[u8]>) {
-        std::fs::write(self.folder.path(name), text).unwrap();
-    }
-
-    fn write_tests(&self, tests: &[Test]) {
-        for file in ["a", "b"] {
-            let own = tests.iter().enumerate().filter(|(_, test)| test.file == file);
-            let own: Vec<Value> = own.map(|(id, test)| json!([id, test.path])).collect();
-            let code = "const add = (id, [title, ...rest]) => void (rest.length
-                ? describe(title, () => add(id, rest)) : it(title, () => ran(id)));";
-            // Decoded at run time, so that no transform sees the titles.
-            self.write(&format!("{file}.json"), json!(own).to_string());
-            let data = format!("JSON.parse(require('fs').readFileSync('{file}.json', 'utf8'))");
-            let text = format!("{code}\n{data}.forEach(([id, path]) => add(id, path));");
-            self.write(&format!("test/{file}.test.js"), text);
-        }
-    }
-
-    /// Returns the printed command.
-    fn select(&self, input: &str, flags: &[&str]) -> String {
-        let output = format!("--output={SCRIPT}");
-        let arguments = [&["reduce", input, "--to", self.runner, &output], flags].concat();
-        let run = self.folder.run(&arguments).ok();
-        run.err.split_once("Run them with:\n").unwrap().1.trim().to_owned()
-    }
-
-    /// Returns the run, and the positions of the tests that ran.
-    fn run(&self, command: &str) -> (Run, Vec<usize>) {
-        self.write("ran.log", "");
-        let mut shell = Command::new("sh");
-        let output = shell.args(["-c", command]).current_dir(self.folder.root()).output().unwrap();
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        let code = output.status.code().unwrap();
-        let log = self.folder.read("ran.log");
-        let mut ran: Vec<usize> = log.lines().map(|id| id.parse().unwrap()).collect();
-        ran.sort();
-        assert!(!self.folder.path("pwned").exists());
-        (Run { code, out: text(&output.stdout), err: text(&output.stderr) }, ran)
-    }
-
-    #[track_caller]
-    fn passes(&self, command: &str, expected: &[usize]) -> Run {
-        let (run, ran) = self.run(command);
-        let run = run.ok();
-        assert_eq!(ran, expected, "{command}");
-        run
-    }
-
-    #[track_caller]
-    fn fails(&self, command: &str, parts: &[&str]) {
-        let (run, _) = self.run(command);
-        assert_eq!(run.code, 1, "{run:?}");
-        run.says(parts);
-    }
 }
 
 fn needed(tests: &[Test]) -> Vec<usize> {

@@ -48,7 +48,8 @@ if (globalThis.__vitest_worker__) {
   select(globalThis.__vitest_worker__);
 } else {
   launch().catch((error) => {
-    console.error(error);
+    // Vitest has explained this one.
+    if (error.code !== 'VITEST_FILES_NOT_FOUND') console.error(error);
     process.exit(1);
   });
 }
