@@ -1,5 +1,6 @@
 //! What the benchmarks need beyond the public library. Nothing here is promised to stay.
 
+pub use crate::generate::matrix::{Generator, Layout, Shape};
 pub use crate::policy::Policy;
 pub use crate::problem::{Problem, Task, split};
 pub use crate::simplify::{Removed, Rules, Simplifier, merge_requirements, without_twins};

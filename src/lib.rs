@@ -25,6 +25,7 @@ mod budget;
 mod cli;
 mod error;
 mod export;
+mod generate;
 mod import;
 #[cfg(feature = "internals")]
 #[doc(hidden)]

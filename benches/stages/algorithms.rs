@@ -2,11 +2,14 @@
 
 use clap::ValueEnum;
 use criterion::Criterion;
-use suitecut::{Algorithm, Options, ReadOptions, reduce};
+use suitecut::internals::Shape;
+use suitecut::{Algorithm, Options, reduce};
+
+use crate::subject::{generated, real};
 
 pub fn bench(criterion: &mut Criterion) {
-    let real = suitecut::read("data/sqlparse.csv", &ReadOptions::default()).unwrap();
-    for (subject, matrix) in [("generated", crate::subject::matrix()), ("sqlparse", real)] {
+    let shape = Shape { tests: 500, requirements: 1000, optimum: Some(50), ..Shape::default() };
+    for (subject, matrix) in [("generated", generated(shape)), ("sqlparse", real())] {
         let mut group = criterion.benchmark_group(format!("algorithm/{subject}"));
         let published =
             [Algorithm::Greedy, Algorithm::Hgs, Algorithm::Fish].map(|one| (one, false));

@@ -1,20 +1,23 @@
 //! Reading each layout, beside a bare pass of the `csv` crate over the same text.
 
 use criterion::{Criterion, Throughput};
+use suitecut::internals::{Layout, Shape};
 use suitecut::{ReadOptions, read_from};
 
-use crate::subject::{matrix_text, pairs_text};
+use crate::subject::text;
 
 pub fn bench(criterion: &mut Criterion) {
-    for (layout, text) in [("matrix", matrix_text()), ("pairs", pairs_text())] {
-        let mut group = criterion.benchmark_group(format!("read/{layout}"));
+    let shape = Shape { tests: 3000, requirements: 6000, density: Some(0.05), ..Shape::default() };
+    for (name, layout) in [("matrix", Layout::Matrix), ("pairs", Layout::Pairs)] {
+        let text = text(shape, layout);
+        let mut group = criterion.benchmark_group(format!("read/{name}"));
         group.throughput(Throughput::Bytes(text.len() as u64));
         group.bench_function("suitecut", |bencher| {
-            bencher.iter(|| read_from(text.as_bytes(), &ReadOptions::default()).unwrap());
+            bencher.iter(|| read_from(&text[..], &ReadOptions::default()).unwrap());
         });
         group.bench_function("bare csv", |bencher| {
             bencher.iter(|| {
-                let mut reader = csv::Reader::from_reader(text.as_bytes());
+                let mut reader = csv::Reader::from_reader(&text[..]);
                 let mut record = csv::ByteRecord::new();
                 while reader.read_byte_record(&mut record).unwrap() {}
             });

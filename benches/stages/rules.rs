@@ -1,14 +1,23 @@
 //! Each rule, all of them together, and the split.
 
 use criterion::Criterion;
+use suitecut::Matrix;
 use suitecut::internals::{
-    Policy, Problem, Removed, Rules, Simplifier, Stop, Task, merge_requirements, split,
+    Policy, Problem, Removed, Rules, Shape, Simplifier, Stop, Task, merge_requirements, split,
     without_twins,
 };
 
+use crate::subject::{generated, real};
+
 pub fn bench(criterion: &mut Criterion) {
-    let matrix = crate::subject::matrix();
-    let task = Task::of(&matrix, &Policy::plain(&matrix, true));
+    // With three tests to a requirement, every rule finds work.
+    let shape = Shape { tests: 3000, requirements: 6000, density: Some(0.001), ..Shape::default() };
+    bench_on(criterion, "generated", &generated(shape));
+    bench_on(criterion, "sqlparse", &real());
+}
+
+fn bench_on(criterion: &mut Criterion, subject: &str, matrix: &Matrix) {
+    let task = Task::of(matrix, &Policy::plain(matrix, true));
     let tests = || without_twins(&task, &mut Removed::default());
     let distinct = tests();
     let merge = || merge_requirements(&task, distinct.clone(), &mut Removed::default());
@@ -19,7 +28,7 @@ pub fn bench(criterion: &mut Criterion) {
         problem
     };
 
-    let mut group = criterion.benchmark_group("rule");
+    let mut group = criterion.benchmark_group(format!("rule/{subject}"));
     group.bench_function("equal tests", |bencher| bencher.iter(tests));
     group.bench_function("duplicate and uncoverable", |bencher| bencher.iter(merge));
     for (name, rules) in [

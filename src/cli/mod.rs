@@ -3,6 +3,7 @@
 mod against;
 mod convert;
 mod explain;
+mod generate;
 mod input;
 mod output;
 mod policy;
@@ -42,6 +43,7 @@ enum Command {
     Verify(Box<verify::Arguments>),
     Explain(Box<explain::Arguments>),
     Convert(Box<convert::Arguments>),
+    Generate(Box<generate::Arguments>),
 }
 
 /// Runs the `suitecut` program on this process's arguments.
@@ -63,5 +65,6 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Verify(arguments) => verify::run(*arguments),
         Command::Explain(arguments) => explain::run(*arguments),
         Command::Convert(arguments) => convert::run(*arguments),
+        Command::Generate(arguments) => generate::run(*arguments),
     }
 }

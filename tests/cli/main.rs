@@ -7,6 +7,7 @@ mod browser;
 mod convert;
 mod costs;
 mod explain;
+mod generate_matrix;
 mod hard;
 mod joining;
 mod lists;

@@ -1,0 +1,28 @@
+//! `suitecut generate`: one file for each kind.
+
+mod matrix;
+
+use std::process::ExitCode;
+
+use clap::{Args, Subcommand};
+
+use crate::error::Result;
+
+/// Make synthetic input
+#[derive(Args)]
+#[command(subcommand_value_name = "KIND", subcommand_help_heading = "Kinds")]
+pub struct Arguments {
+    #[command(subcommand)]
+    kind: Kind,
+}
+
+#[derive(Subcommand)]
+enum Kind {
+    Matrix(matrix::Arguments),
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    match arguments.kind {
+        Kind::Matrix(arguments) => matrix::run(arguments),
+    }
+}

@@ -1,0 +1,3 @@
+//! Makes tests and subjects, one folder for each kind.
+
+pub mod matrix;
