@@ -11,6 +11,7 @@ mod progress;
 mod reduce;
 mod report;
 mod request;
+mod score;
 mod solver;
 mod verify;
 
@@ -42,6 +43,7 @@ enum Command {
     Reduce(Box<reduce::Arguments>),
     Verify(Box<verify::Arguments>),
     Explain(Box<explain::Arguments>),
+    Score(Box<score::Arguments>),
     Convert(Box<convert::Arguments>),
     Generate(Box<generate::Arguments>),
 }
@@ -64,6 +66,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Reduce(arguments) => reduce::run(*arguments),
         Command::Verify(arguments) => verify::run(*arguments),
         Command::Explain(arguments) => explain::run(*arguments),
+        Command::Score(arguments) => score::run(*arguments),
         Command::Convert(arguments) => convert::run(*arguments),
         Command::Generate(arguments) => generate::run(*arguments),
     }

@@ -18,6 +18,7 @@ mod reduce;
 mod report;
 mod run;
 mod runners;
+mod score;
 mod spreadsheets;
 mod tables;
 mod tools;

@@ -14,9 +14,10 @@ mod wording;
 
 use rustc_hash::FxHashMap;
 
+pub use coverers::status_name;
 use directive::{Directive, directives};
 pub use facts::Reason;
-pub use question::Question;
+pub use question::{Question, unknown};
 use replace::KeptColumns;
 pub use wording::{Item, Passage};
 

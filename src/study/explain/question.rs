@@ -37,7 +37,7 @@ fn find_all<I: Id>(names: &Names<I>, typed: &[String], kind: &str) -> Result<Vec
     Ok(all)
 }
 
-fn unknown<I: Id>(names: &Names<I>, typed: &str, kind: &str) -> Error {
+pub fn unknown<I: Id>(names: &Names<I>, typed: &str, kind: &str) -> Error {
     let error = Error::new(format!("the input has no {kind} named {}", quoted(typed)));
     let near = near_names(names, typed);
     if near.is_empty() {

@@ -97,6 +97,6 @@ fn in_words(Place { file, line, operator }: Place<'_>) -> impl Iterator<Item = S
 }
 
 /// A name in full, to be copied; in quotes if it has something that a terminal would obey.
-pub(super) fn shown(name: &str) -> Cow<'_, str> {
+pub fn shown(name: &str) -> Cow<'_, str> {
     if name.contains(char::is_control) { format!("{name:?}").into() } else { name.into() }
 }

@@ -10,7 +10,9 @@ use crate::message::{counted, examples};
 pub fn add_elements(builder: &mut MatrixBuilder, elements: Option<&[Element]>, count: usize) {
     for index in 0..count {
         let Some(element) = elements.map(|elements| &elements[index]) else {
-            builder.new_requirement(&(index + 1).to_string());
+            let requirement = builder.new_requirement(&(index + 1).to_string());
+            // Even an unknown place marks it as code, and not a mutant.
+            builder.details.set_place(requirement, Place::default());
             continue;
         };
         let requirement = builder.new_requirement(&element.0);

@@ -1,0 +1,119 @@
+//! A score as JSON, with nothing cut. A field is never removed, and never changes its meaning.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::{Fate, Measure, Score, Tally};
+use crate::bits::{Id, RequirementId};
+use crate::matrix::Place;
+use crate::message::Warning;
+use crate::study::explain::status_name;
+
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Serialize)]
+struct Document<'a> {
+    format_version: u32,
+    measure: Measure,
+    tests: usize,
+    suite_size: Option<usize>,
+    #[serde(flatten)]
+    counts: Counts,
+    first_killers_only: bool,
+    dominators_killed: usize,
+    dominator_score: Option<f64>,
+    warnings: &'a [Warning],
+    by_operator: Vec<Group<'a>>,
+    by_file: Vec<Group<'a>>,
+    live_mutants: Vec<Live<'a>>,
+    dominators: Vec<Vec<&'a str>>,
+}
+
+#[derive(Serialize)]
+struct Counts {
+    mutants: usize,
+    killed: usize,
+    equivalent: usize,
+    live: usize,
+    score: Option<f64>,
+    unviable: usize,
+    not_run: usize,
+    no_named_killer: usize,
+}
+
+#[derive(Serialize)]
+struct Group<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    counts: Counts,
+}
+
+#[derive(Serialize)]
+struct Live<'a> {
+    name: &'a str,
+    index: usize,
+    file: Option<&'a str>,
+    line: Option<u32>,
+    operator: Option<&'a str>,
+    status: Option<&'static str>,
+    reason: &'static str,
+}
+
+pub fn write(out: &mut dyn Write, score: &Score<'_>) -> io::Result<()> {
+    let (matrix, on_dominators) = (score.matrix, score.on_dominators());
+    let names = |class: &Vec<_>| class.iter().map(|&at| matrix.requirements.get(at)).collect();
+    let document = Document {
+        format_version: FORMAT_VERSION,
+        measure: score.measure,
+        tests: matrix.tests.len(),
+        suite_size: score.suite_size,
+        counts: counts(score.tally),
+        first_killers_only: matrix.is_truncated,
+        dominators_killed: on_dominators.killed(),
+        dominator_score: on_dominators.score(),
+        warnings: &score.warnings,
+        by_operator: groups(score, |place| place.operator),
+        by_file: groups(score, |place| place.file),
+        live_mutants: score.live().map(|mutant| live(score, mutant)).collect(),
+        dominators: score.dominators.iter().map(names).collect(),
+    };
+    serde_json::to_writer_pretty(&mut *out, &document)?;
+    writeln!(out)
+}
+
+fn counts(tally: Tally) -> Counts {
+    Counts {
+        mutants: tally.mutants(),
+        killed: tally.killed(),
+        equivalent: tally.of(Fate::Equivalent),
+        live: tally.live(),
+        score: tally.score(),
+        unviable: tally.of(Fate::Unviable),
+        not_run: tally.of(Fate::NotRun),
+        no_named_killer: tally.unnamed(),
+    }
+}
+
+fn groups<'a>(score: &'a Score<'_>, name_of: fn(Place<'_>) -> &str) -> Vec<Group<'a>> {
+    let groups = score.grouped_by(name_of).into_iter();
+    groups.map(|(name, tally)| Group { name, counts: counts(tally) }).collect()
+}
+
+fn live<'a>(score: &Score<'a>, mutant: RequirementId) -> Live<'a> {
+    let matrix = score.matrix;
+    let place = matrix.details.place(mutant).unwrap_or_default();
+    Live {
+        name: matrix.requirements.get(mutant),
+        index: mutant.index(),
+        file: Some(place.file).filter(|file| !file.is_empty()),
+        line: Some(place.line).filter(|&line| line > 0),
+        operator: Some(place.operator).filter(|operator| !operator.is_empty()),
+        status: matrix.details.status(mutant).map(status_name),
+        reason: match score.fates[mutant] {
+            Fate::Lost => "lost",
+            Fate::Uncredited => "uncredited",
+            _ => "unkilled",
+        },
+    }
+}

@@ -1,0 +1,133 @@
+//! The mutation score of a suite: overall, by operator and file, and on the dominators alone.
+
+mod dominators;
+mod equivalent;
+mod headline;
+pub mod json;
+mod measure;
+mod suite;
+mod tally;
+pub mod text;
+mod threshold;
+
+use std::collections::BTreeMap;
+
+pub use equivalent::Equivalent;
+pub use headline::summary;
+
+pub use suite::Suite;
+pub use threshold::Threshold;
+
+use self::measure::Measure;
+use self::tally::{Fate, Tally};
+use crate::bits::{Mask, Per, RequirementId, Sets, TestId, ids};
+use crate::error::Result;
+use crate::matrix::{Matrix, Place, Status};
+use crate::message::Warning;
+
+/// What the whole input says of its mutants, whichever suite is scored.
+pub struct Subject<'m> {
+    matrix: &'m Matrix,
+    measure: Measure,
+    /// The mutants that some test of the input kills.
+    has_killer: Mask<RequirementId>,
+}
+
+pub struct Score<'m> {
+    matrix: &'m Matrix,
+    measure: Measure,
+    /// `None` when all tests are scored.
+    suite_size: Option<usize>,
+    fates: Per<RequirementId, Fate>,
+    tally: Tally,
+    /// Of the whole input: a suite that defined its own dominators would kill them all.
+    dominators: Vec<Vec<RequirementId>>,
+    pub warnings: Vec<Warning>,
+}
+
+impl<'m> Subject<'m> {
+    pub fn of(matrix: &'m Matrix) -> Result<Self> {
+        let has_killer = killed_by(matrix, ids(matrix.tests.len()));
+        Ok(Self { matrix, measure: Measure::of(matrix)?, has_killer })
+    }
+
+    pub fn score(&self, suite: Option<Suite>, equivalent: Option<Equivalent>) -> Score<'m> {
+        let Self { matrix, measure, .. } = *self;
+        let by_suite = suite.as_ref().map(|suite| killed_by(matrix, suite.tests.iter()));
+        let fate = |mutant| match (self.fate(mutant), &by_suite) {
+            (Fate::Killed, Some(killed)) if !killed.contains(mutant) => Fate::Lost,
+            (Fate::KilledUnnamed, Some(_)) => Fate::Uncredited,
+            (Fate::Unkilled, _) if equivalent.as_ref().is_some_and(|e| e.contains(mutant)) => {
+                Fate::Equivalent
+            }
+            (fate, _) => fate,
+        };
+        let fates: Per<_, _> = ids(matrix.requirements.len()).map(fate).collect();
+        let tally: Tally = fates.iter().copied().collect();
+        let suite_size = suite.as_ref().map(|suite| suite.tests.count());
+
+        // That warning is about what a smaller suite may miss.
+        let is_relevant = |warning: &&Warning| suite.is_some() || warning.code != "unnamed-killers";
+        let mut warnings: Vec<_> = matrix.warnings().iter().filter(is_relevant).cloned().collect();
+        warnings.extend(self.absent_survivors());
+        warnings.extend(suite.and_then(|suite| suite.warning));
+        warnings.extend(equivalent.and_then(|equivalent| equivalent.warning));
+        let dominators = dominators::classes(matrix);
+        Score { matrix, measure, suite_size, fates, tally, dominators, warnings }
+    }
+
+    /// Under all tests. A named killer outweighs any status.
+    fn fate(&self, mutant: RequirementId) -> Fate {
+        match self.matrix.details.status(mutant) {
+            _ if self.has_killer.contains(mutant) => Fate::Killed,
+            Some(status) if status.is_detected() => Fate::KilledUnnamed,
+            Some(Status::Unviable) => Fate::Unviable,
+            Some(Status::NotRun) => Fate::NotRun,
+            _ => Fate::Unkilled,
+        }
+    }
+
+    /// Pairs, lists and a kill map on its own often have only the kills, and so a perfect score.
+    fn absent_survivors(&self) -> Option<Warning> {
+        let Self { matrix, measure, has_killer } = self;
+        let may_lack_them = Measure::is_assumed(matrix) || matrix.has_only_own_ids;
+        let count = matrix.requirements.len();
+        (may_lack_them && count > 0 && has_killer.count() == count).then(|| {
+            let words = measure.words();
+            let message = format!(
+                "every {} of the input is {}; if it lists only those, the true {} is lower",
+                words.mutant, words.killed, words.score
+            );
+            Warning::new("no-survivors", message)
+        })
+    }
+}
+
+impl Score<'_> {
+    fn live(&self) -> impl Iterator<Item = RequirementId> {
+        self.fates.entries().filter(|(_, fate)| fate.is_live()).map(|(mutant, _)| mutant)
+    }
+
+    /// Each class counts once.
+    fn on_dominators(&self) -> Tally {
+        self.dominators.iter().map(|class| self.fates[class[0]]).collect()
+    }
+
+    /// In the order of the names. A mutant that has none is in no group.
+    fn grouped_by(&self, name_of: fn(Place<'_>) -> &str) -> BTreeMap<&str, Tally> {
+        let mut groups = BTreeMap::<_, Tally>::new();
+        for (mutant, &fate) in self.fates.entries() {
+            let name = self.matrix.details.place(mutant).map_or("", name_of);
+            if !name.is_empty() {
+                groups.entry(name).or_default().add(fate);
+            }
+        }
+        groups
+    }
+}
+
+fn killed_by(matrix: &Matrix, tests: impl Iterator<Item = TestId>) -> Mask<RequirementId> {
+    let mut union = Sets::new(matrix.requirements.len());
+    union.push_union(&matrix.rows, &tests.collect::<Vec<_>>());
+    Mask::of(matrix.requirements.len(), union.get(TestId::default()).iter())
+}

@@ -1,0 +1,108 @@
+//! A score for a terminal: the figure, tables by operator and file, live mutants and dominators.
+
+use std::io::{self, Write};
+
+use super::headline::{self, capitalised, figure};
+use super::{Fate, Score};
+use crate::bits::RequirementId;
+use crate::matrix::{Place, Status};
+use crate::message::grouped;
+use crate::study::explain::text::shown;
+
+const MOST_LINES: usize = 20;
+
+struct Page<'a> {
+    out: &'a mut dyn Write,
+    score: &'a Score<'a>,
+    is_whole: bool,
+}
+
+/// Long lists are cut, unless it `is_whole`.
+pub fn write(out: &mut dyn Write, score: &Score<'_>, is_whole: bool) -> io::Result<()> {
+    writeln!(out, "{}", headline::overall(score).join("\n"))?;
+    let mut page = Page { out, score, is_whole };
+    page.table("operator", |place| place.operator)?;
+    page.table("file", |place| place.file)?;
+    page.live()?;
+    page.dominators()
+}
+
+impl Page<'_> {
+    /// The most live mutants first, since that is where tests are wanted.
+    fn table(&mut self, kind: &str, name_of: fn(Place<'_>) -> &str) -> io::Result<()> {
+        let mut groups = Vec::from_iter(self.score.grouped_by(name_of));
+        groups.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.live()));
+        let words = self.score.measure.words();
+        // Names come last, so that no width of theirs can spoil the columns.
+        let row = |score: &str, killed: &str, live: &str, name: &str| {
+            format!("{score:>7} {killed:>10} {live:>10}  {name}")
+        };
+        let heading = format!("By {kind}:\n  {}", row("score", words.killed, words.live, kind));
+        self.section(&heading, &groups, |&(name, tally)| {
+            row(&figure(tally), &grouped(tally.killed()), &grouped(tally.live()), &shown(name))
+        })
+    }
+
+    fn live(&mut self) -> io::Result<()> {
+        let (score, words) = (self.score, self.score.measure.words());
+        let mut live: Vec<RequirementId> = score.live().collect();
+        live.sort_by_key(|&mutant| score.fates[mutant] != Fate::Lost);
+        let heading = format!("{} {}s:", capitalised(words.live), words.mutant);
+        self.section(&heading, &live, |&mutant| described(score, mutant))
+    }
+
+    fn dominators(&mut self) -> io::Result<()> {
+        let Self { score, is_whole, .. } = *self;
+        let mut classes: Vec<_> = score.dominators.iter().collect();
+        classes.sort_by_key(|class| score.fates[class[0]].is_killed());
+        self.section(&headline::dominators(score).join("\n"), &classes, |class| {
+            let first = described(score, class[0]);
+            let others = class[1..].iter().map(|&at| shown(score.matrix.requirements.get(at)));
+            match others.len() {
+                more if more > 0 && !is_whole => format!("{first} and {} more", grouped(more)),
+                _ => others.fold(first, |lines, name| lines + "\n    " + &name),
+            }
+        })
+    }
+
+    /// Nothing if there are no items.
+    fn section<T>(
+        &mut self,
+        heading: &str,
+        items: &[T],
+        line_of: impl Fn(&T) -> String,
+    ) -> io::Result<()> {
+        if items.is_empty() {
+            return Ok(());
+        }
+        let count = if self.is_whole { items.len() } else { items.len().min(MOST_LINES) };
+        writeln!(self.out, "\n{heading}")?;
+        items[..count].iter().try_for_each(|item| writeln!(self.out, "  {}", line_of(item)))?;
+        if count < items.len() {
+            writeln!(self.out, "  … and {} more; --all lists them", grouped(items.len() - count))?;
+        }
+        Ok(())
+    }
+}
+
+/// The label, and in brackets what it does not tell.
+fn described(score: &Score<'_>, mutant: RequirementId) -> String {
+    let matrix = score.matrix;
+    let label = matrix.requirements.get(mutant);
+    let place = matrix.details.place(mutant).filter(|place| !label.contains(place.file));
+    let place = place.map(|Place { file, line, .. }| match line {
+        0 => shown(file).into(),
+        _ => format!("{}:{line}", shown(file)),
+    });
+    let cause = match (score.fates[mutant], matrix.details.status(mutant)) {
+        (Fate::Lost, _) => Some("lost by the suite"),
+        (Fate::Uncredited, _) => Some("no named killer"),
+        (Fate::Unkilled, Some(Status::NotCovered)) => Some("not covered"),
+        _ => None,
+    };
+    let notes: Vec<&str> = place.as_deref().into_iter().chain(cause).collect();
+    match notes[..] {
+        [] => shown(label).into(),
+        _ => format!("{} ({})", shown(label), notes.join(", ")),
+    }
+}
