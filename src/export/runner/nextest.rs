@@ -51,10 +51,12 @@ fn select(choice: &Choice<'_>) -> Result<Selection> {
     Ok(Selection { text, command, warnings: Vec::new() })
 }
 
+/// The project's default filter for a platform would win over a plain one, but not over an override.
 fn profile(filter: &str) -> String {
     format!(
         "# The tests that suitecut kept.
-[profile.suitecut]
+[[profile.suitecut.overrides]]
+platform = 'cfg(all())'
 default-filter = '''
 {filter}
 '''

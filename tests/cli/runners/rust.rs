@@ -102,6 +102,7 @@ fn nextest_runs_exactly_the_kept_tests_and_with_dropped_the_new_ones() {
 #[ignore = "needs what scripts/test installs"]
 fn nextest_keeps_the_configuration_of_the_project() {
     let configuration = "[profile.default]\ndefault-filter = 'not test(slow)'\n\
+        [[profile.default.overrides]]\nplatform = 'cfg(unix)'\ndefault-filter = 'not test(slow)'\n\
         [profile.default.junit]\npath = 'default.xml'\n\
         [profile.ci.junit]\npath = 'ci.xml'\n";
     let project = package(tests("lib", &["add", "sub", "slow"]));
