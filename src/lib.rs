@@ -22,6 +22,7 @@ mod audit;
 mod bits;
 mod bound;
 mod budget;
+mod child;
 mod cli;
 mod error;
 mod export;

@@ -16,6 +16,11 @@ impl Warning {
     pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
         Self { code, message: message.into() }
     }
+
+    /// The same warning, told of one among several inputs.
+    pub(crate) fn of(&self, input: &str) -> Self {
+        Self::new(self.code, format!("{input}: {}", self.message))
+    }
 }
 
 /// Users' text in a message: quoted, shortened, and with nothing that a terminal would obey.

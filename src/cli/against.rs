@@ -10,7 +10,6 @@ use super::policy::ReadFlags;
 use crate::audit::StoredSuite;
 use crate::error::Result;
 use crate::import::ReadOptions;
-use crate::message::Warning;
 use crate::policy::Policy;
 use crate::study::rerun::{Runs, findings};
 use crate::verify::find_tests;
@@ -36,12 +35,8 @@ pub fn run(
         runs.kept = find_tests(&old, stored.names(&old)).0;
     }
     let rerun = runs.compare()?;
-    for (run, warnings) in
-        [("old", old.warnings()), ("old", &policy.warnings), ("new", new.warnings())]
-    {
-        let named = |own: &Warning| Warning::new(own.code, format!("{run} run: {}", own.message));
-        warn(&warnings.iter().map(named).collect::<Vec<_>>());
-    }
+    let of_old = old.warnings().iter().chain(&policy.warnings).map(|own| own.of("old run"));
+    warn(&of_old.chain(new.warnings().iter().map(|own| own.of("new run"))).collect::<Vec<_>>());
     let is_read = Destination::StandardOutput.write(|out| findings::write(out, &old, &rerun))?;
     if is_read && !quiet {
         tell(findings::summary(&runs, &rerun));

@@ -108,10 +108,16 @@ impl Input {
         }
     }
 
-    pub fn read(&self, options: &ReadOptions, quiet: bool) -> Result<Matrix> {
+    /// Fails if reading would wait for someone to type the input.
+    pub fn check_for_terminal(&self) -> Result<()> {
         if self.inputs.is_empty() && io::stdin().is_terminal() {
             return Err(Error::new("no input").fix("name a file, or pipe one in"));
         }
+        Ok(())
+    }
+
+    pub fn read(&self, options: &ReadOptions, quiet: bool) -> Result<Matrix> {
+        self.check_for_terminal()?;
         read(self.paths().into_iter(), options, quiet)
     }
 }

@@ -1,7 +1,9 @@
 //! The command line: arguments, progress and exit codes, and no logic.
 
 mod against;
+mod compare;
 mod convert;
+mod entrants;
 mod explain;
 mod generate;
 mod input;
@@ -44,6 +46,7 @@ enum Command {
     Verify(Box<verify::Arguments>),
     Explain(Box<explain::Arguments>),
     Score(Box<score::Arguments>),
+    Compare(Box<compare::Arguments>),
     Convert(Box<convert::Arguments>),
     Generate(Box<generate::Arguments>),
 }
@@ -67,6 +70,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Verify(arguments) => verify::run(*arguments),
         Command::Explain(arguments) => explain::run(*arguments),
         Command::Score(arguments) => score::run(*arguments),
+        Command::Compare(arguments) => compare::run(*arguments),
         Command::Convert(arguments) => convert::run(*arguments),
         Command::Generate(arguments) => generate::run(*arguments),
     }

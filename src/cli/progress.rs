@@ -1,4 +1,4 @@
-//! The line that shows a search's best cost and bound, and Ctrl-C during a search.
+//! What shows that long work goes on, and Ctrl-C during it.
 
 use std::io::{self, IsTerminal};
 use std::sync::OnceLock;
@@ -25,6 +25,13 @@ pub fn catch_interrupts() {
 
 pub fn since_interrupt() -> Option<Duration> {
     INTERRUPTED_AT.get().map(Instant::elapsed)
+}
+
+/// Cleared when it is dropped. Only a terminal shows it.
+pub fn runs_bar(runs: usize, quiet: bool) -> ProgressBar {
+    let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::new(runs as u64) };
+    let style = ProgressStyle::with_template("{bar:30} run {pos} of {len}, {eta} left: {wide_msg}");
+    bar.with_style(style.expect("the template is valid")).with_finish(ProgressFinish::AndClear)
 }
 
 /// Cleared when it is dropped.

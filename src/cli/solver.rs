@@ -107,7 +107,7 @@ pub fn watched(
 }
 
 /// A bare number is in seconds.
-fn parse_time(text: &str) -> std::result::Result<Duration, humantime::DurationError> {
+pub fn parse_time(text: &str) -> std::result::Result<Duration, humantime::DurationError> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.map_or_else(|| humantime::parse_duration(text), Ok)
 }

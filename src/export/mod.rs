@@ -1,6 +1,6 @@
 //! An outcome or a matrix as text: one file for each output format.
 
-mod cell;
+pub mod cell;
 pub mod hgr;
 pub mod instance;
 pub mod json;
@@ -11,3 +11,4 @@ pub mod pairs;
 pub mod runner;
 pub mod scp;
 pub mod summary;
+pub mod table;

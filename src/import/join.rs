@@ -173,12 +173,9 @@ fn join_costs(
 }
 
 fn own_warnings(inputs: &[Input]) -> Vec<Warning> {
-    let named = |input: &Input, warning: &Warning| {
-        Warning::new(warning.code, format!("{}: {}", input.name, warning.message))
-    };
     inputs
         .iter()
-        .flat_map(|input| input.matrix.warnings.iter().map(move |warning| named(input, warning)))
+        .flat_map(|input| input.matrix.warnings.iter().map(|warning| warning.of(&input.name)))
         .collect()
 }
 

@@ -35,7 +35,7 @@ pub fn cheapest(
         (tests, phases.time("bound", || parts::bound_only(&core, stop)))
     } else {
         let standings = parts::solve(&core, hint, options, phases, watch);
-        (core.suite(&standings), standings)
+        (core.suite(standings.iter().map(|standing| &standing.best)), standings)
     };
     Found {
         cost: task.total(&tests),

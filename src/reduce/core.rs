@@ -51,11 +51,11 @@ impl Core {
         }
     }
 
-    /// The kept tests and the best suite of each part, by the task's ids.
-    pub fn suite(&self, standings: &[Standing]) -> Vec<TestId> {
+    /// The kept tests and a suite of each part, by the task's ids.
+    pub fn suite<'s>(&self, suites: impl IntoIterator<Item = &'s Solution>) -> Vec<TestId> {
         let mut suite = self.hasty.as_ref().unwrap_or(&self.kept).clone();
-        for (part, standing) in self.parts.iter().zip(standings) {
-            for &test in &standing.best.tests {
+        for (part, own) in self.parts.iter().zip(suites) {
+            for &test in &own.tests {
                 suite.add(part.outer_test[test], &self.root.model);
             }
         }

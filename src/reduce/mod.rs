@@ -1,5 +1,6 @@
 //! From a matrix and options to a checked outcome: the only place that combines the solvers.
 
+pub(crate) mod bare;
 mod baseline;
 mod certify;
 mod cheapest;

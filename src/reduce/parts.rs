@@ -27,14 +27,7 @@ pub fn solve(
     watch: &Watch<'_>,
 ) -> Vec<Standing> {
     let (jobs, stop) = (jobs(core), watch.stop);
-    let start = |job: &Job<'_>| {
-        let mut suite = select(job, options, stop);
-        if let Some(hint) = hint.filter(|_| options.is_search()) {
-            suite.improve(from_hint(core, job, hint, stop));
-        }
-        suite
-    };
-    let suites = phases.time("select", || jobs.par_iter().map(start).collect());
+    let suites = phases.time("select", || select(core, hint, options, stop));
     let mut standings = phases.time("bound", || bound(core, &jobs, suites, stop));
     let first_costs: Vec<u64> = standings.iter().map(|standing| standing.best.cost).collect();
     phases.time("search", || search(core, &mut standings, options, watch));
@@ -51,11 +44,26 @@ pub fn solve(
     standings
 }
 
+/// A suite for each part: the algorithm's own, or the start of its search.
+pub fn select(
+    core: &Core,
+    hint: Option<&Mask<TestId>>,
+    options: &Options,
+    stop: Stop<'_>,
+) -> Vec<Solution> {
+    let start = |job: &Job<'_>| {
+        let mut suite = select_in(job, options, stop);
+        if let Some(hint) = hint.filter(|_| options.is_search()) {
+            suite.improve(from_hint(core, job, hint, stop));
+        }
+        suite
+    };
+    jobs(core).par_iter().map(start).collect()
+}
+
 /// Bounds for a suite that was selected without the core.
 pub fn bound_only(core: &Core, stop: Stop<'_>) -> Vec<Standing> {
-    let jobs = jobs(core);
-    let greedy = Options::default();
-    bound(core, &jobs, jobs.par_iter().map(|job| select(job, &greedy, stop)).collect(), stop)
+    bound(core, &jobs(core), select(core, None, &Options::default(), stop), stop)
 }
 
 fn jobs(core: &Core) -> Vec<Job<'_>> {
@@ -84,7 +92,7 @@ impl Job<'_> {
     }
 }
 
-fn select(job: &Job<'_>, options: &Options, stop: Stop<'_>) -> Solution {
+fn select_in(job: &Job<'_>, options: &Options, stop: Stop<'_>) -> Solution {
     let mut problem = Problem::new(job.model);
     match options.algorithm {
         Algorithm::Fish => {

@@ -4,6 +4,7 @@ mod against;
 mod bad_input;
 #[cfg(unix)]
 mod browser;
+mod compare;
 mod convert;
 mod costs;
 mod explain;

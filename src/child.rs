@@ -1,0 +1,100 @@
+//! Runs another program within limits on time and output, and leaves nothing of it behind.
+
+use std::io::{self, Read};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::stop::Stop;
+
+/// How long the pipes may stay open after the end, held by a process that left the group.
+const TIME_TO_DRAIN: Duration = Duration::from_secs(2);
+const KEPT_ERROR_BYTES: usize = 4096;
+
+pub struct Limits<'a> {
+    pub time: Duration,
+    pub output_bytes: u64,
+    pub stop: Stop<'a>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Exited(ExitStatus),
+    TimedOut,
+    TooMuchOutput,
+    Stopped,
+}
+
+pub struct Finished {
+    pub ending: Ending,
+    pub output: Vec<u8>,
+    /// The last line of standard error that is not blank.
+    pub last_error: String,
+    pub time: Duration,
+}
+
+/// The caller sets standard input. A Ctrl-C reaches the program only through `limits.stop`.
+pub fn run(command: &mut Command, limits: &Limits<'_>) -> io::Result<Finished> {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    let start = Instant::now();
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let (out, errors) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");
+    let mut out = out.take(limits.output_bytes.saturating_add(1));
+    let output = in_background(move || {
+        let mut bytes = Vec::new();
+        out.read_to_end(&mut bytes).map(|_| bytes)
+    });
+    let last_error = in_background(move || last_line(errors));
+    let ending = wait(&mut child, start, limits);
+    let time = start.elapsed();
+    end_group(&mut child);
+    let drained = output.recv_timeout(TIME_TO_DRAIN);
+    let output =
+        drained.map_err(|_| io::Error::other("a process that it left holds its output"))??;
+    let is_cut = output.len() as u64 > limits.output_bytes;
+    Ok(Finished {
+        ending: if is_cut { Ending::TooMuchOutput } else { ending? },
+        output,
+        last_error: last_error.recv_timeout(TIME_TO_DRAIN).unwrap_or_default(),
+        time,
+    })
+}
+
+/// Looks again after a hundredth of the time so far, which is then the error of the timing.
+fn wait(child: &mut Child, start: Instant, limits: &Limits<'_>) -> io::Result<Ending> {
+    loop {
+        match child.try_wait()? {
+            Some(status) => return Ok(Ending::Exited(status)),
+            None if limits.stop.is_due() => return Ok(Ending::Stopped),
+            None if start.elapsed() > limits.time => return Ok(Ending::TimedOut),
+            None => thread::sleep((start.elapsed() / 100).min(Duration::from_millis(10))),
+        }
+    }
+}
+
+/// Each step fails harmlessly if there is nothing left to end.
+fn end_group(child: &mut Child) {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Pid, Signal, kill_process_group};
+        let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
+    }
+    let _ = (child.kill(), child.wait());
+}
+
+fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
+    let (sender, receiver) = channel();
+    thread::spawn(move || sender.send(work()).is_ok());
+    receiver
+}
+
+fn last_line(mut errors: impl Read) -> String {
+    let (mut tail, mut block) = (Vec::new(), [0; KEPT_ERROR_BYTES]);
+    while let Ok(count @ 1..) = errors.read(&mut block) {
+        tail.extend(&block[..count]);
+        tail.drain(..tail.len().saturating_sub(KEPT_ERROR_BYTES));
+    }
+    String::from_utf8_lossy(&tail).trim().lines().last().unwrap_or_default().to_owned()
+}

@@ -1,0 +1,173 @@
+//! `suitecut compare`
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum, value_parser};
+
+use super::input::{self, Input};
+use super::output::{Destination, tell, warn};
+use super::progress::{catch_interrupts, runs_bar, since_interrupt};
+use super::solver::parse_time;
+use super::{INTERRUPTED, entrants};
+use crate::error::{Error, Result};
+use crate::export::table::{self, Markup};
+use crate::import::ReadOptions;
+use crate::message::{Warning, counted};
+use crate::reduce::Options;
+use crate::stop::Stop;
+use crate::study::compare::{self, Evaluation, Observer, Plan, Study, Subject, tables};
+
+const MOST_RUNS: u64 = 10_000;
+
+/// Compare algorithms on each input, with statistics and plots
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  suitecut compare a.csv b.csv --algorithms greedy,hgs,fish,exact --runs 30"
+)]
+pub struct Arguments {
+    /// Names, with options if need be: greedy:no-simplify,big=fish:count=50
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = entrants::DEFAULT)]
+    #[arg(hide_default_value = true)]
+    algorithms: Vec<String>,
+    /// Also run this shell command, which reads the matrix and prints the names to keep
+    #[arg(long, value_name = "NAME=COMMAND")]
+    external: Vec<String>,
+    /// Test the others against this algorithm [default: the first]
+    #[arg(long, value_name = "NAME")]
+    baseline: Option<String>,
+    /// Runs of each algorithm on each input
+    #[arg(long, value_name = "N", default_value_t = 30)]
+    #[arg(value_parser = value_parser!(u64).range(1..=MOST_RUNS))]
+    runs: u64,
+    /// The seed of the first run; each next run has the next
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Measure what each suite keeps of this matrix; give one, or one for each input
+    #[arg(long, value_name = "OTHER")]
+    evaluate: Vec<PathBuf>,
+    /// Count tests, whatever they cost
+    #[arg(long)]
+    unit_cost: bool,
+    /// Let each search take about N million steps
+    #[arg(long, value_name = "N")]
+    effort: Option<u64>,
+    /// Let each search take this long
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    time_limit: Option<Duration>,
+    /// End a run of an external command after this long
+    #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "60s")]
+    timeout: Duration,
+    /// What to write
+    #[arg(long, value_name = "FORMAT", default_value = "table", help_heading = "Output")]
+    to: To,
+    /// Write to this file, whole or not at all
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    output: Option<PathBuf>,
+    /// Show no summary and no progress; warnings remain
+    #[arg(short, long, help_heading = "Output")]
+    quiet: bool,
+    #[command(flatten, next_help_heading = "Input")]
+    input: Input,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum To {
+    Table,
+    Markdown,
+    Latex,
+    Json,
+    Csv,
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    let plan = arguments.plan()?;
+    let others = arguments.evaluate.iter().map(|path| input::file_or_pipe(path));
+    let files: Vec<_> = arguments.input.files().into_iter().chain(others).collect();
+    input::check_one_pipe(files.iter().copied())?;
+    let destination = Destination::open(arguments.output.as_deref(), &files)?;
+    let subjects = arguments.subjects()?;
+    warn(&subjects.iter().flat_map(Subject::warnings).collect::<Vec<_>>());
+    if !arguments.quiet {
+        subjects
+            .iter()
+            .for_each(|own| tell(format!("Read {} as {}.", own.name, own.matrix.understood_as)));
+    }
+
+    catch_interrupts();
+    let bar = runs_bar(subjects.len() * plan.entrants.len() * plan.seeds.len(), arguments.quiet);
+    let on_run = |subject: &str, entrant: &str| {
+        bar.set_message(format!("{entrant} on {subject}"));
+        bar.inc(1);
+    };
+    let observer = Observer { stop: Stop(&since_interrupt), on_run: &on_run };
+    let mut study = compare::compare(&subjects, plan, &observer)?;
+    drop(bar);
+    let is_cut = since_interrupt().is_some();
+    let cut = is_cut.then(|| Warning::new("interrupted", "interrupted: these are the runs so far"));
+    let own: Vec<Warning> = study.failures().chain(cut).collect();
+    warn(&own);
+    study.warnings.extend(own);
+    destination.write(|out| write(out, &study, arguments.to))?;
+    Ok(if is_cut { INTERRUPTED.into() } else { ExitCode::SUCCESS })
+}
+
+fn write(out: &mut dyn Write, study: &Study, to: To) -> io::Result<()> {
+    let markup = match to {
+        To::Table => Markup::Terminal,
+        To::Markdown => Markup::Markdown,
+        To::Latex => Markup::Latex,
+        To::Csv => return compare::csv::write(out, study),
+        To::Json => {
+            return serde_json::to_writer_pretty(&mut *out, study).map(|()| writeln!(out))?;
+        }
+    };
+    table::write(out, markup, &tables::tables(study), &tables::legend(study))
+}
+
+impl Arguments {
+    fn plan(&self) -> Result<Plan> {
+        let Self { unit_cost, effort, time_limit, seed, timeout, .. } = *self;
+        let reference = Options { unit_cost, effort, time_limit, seed, ..Options::default() };
+        let own = self.algorithms.iter().map(|text| entrants::own(text, &reference));
+        let external = self.external.iter().map(|text| entrants::external(text));
+        let entrants = own.chain(external).collect::<Result<Vec<_>>>()?;
+        let baseline = entrants::baseline(&entrants, self.baseline.clone())?;
+        let seeds = (0..self.runs).map(|run| seed.wrapping_add(run)).collect();
+        Ok(Plan { entrants, baseline, seeds, reference, timeout })
+    }
+
+    /// All are read before the first run, so that a bad one wastes no time.
+    fn subjects(&self) -> Result<Vec<Subject>> {
+        let options = self.input.options(ReadOptions::default());
+        let paths = self.input.paths();
+        if options.shards {
+            return Err(Error::new("compare takes each input as a subject of its own")
+                .fix("join shards first, with suitecut convert --shards"));
+        }
+        if self.evaluate.len() > 1 && self.evaluate.len() != paths.len() {
+            let (others, inputs) = (self.evaluate.len(), counted(paths.len(), "input"));
+            return Err(Error::new(format!("--evaluate is given {others} times for {inputs}"))
+                .fix("give it once, or once for each input in their order"));
+        }
+        self.input.check_for_terminal()?;
+        let name = |path: Option<&Path>| path.map_or("-".into(), |path| path.display().to_string());
+        let read = |path, options| input::read([path].into_iter(), options, self.quiet);
+        // The flags that describe the inputs need not fit another kind of file.
+        let plain = ReadOptions::default();
+        let other =
+            |path| Ok((name(input::file_or_pipe(path)), read(input::file_or_pipe(path), &plain)?));
+        let others = self.evaluate.iter().map(|path| other(path)).collect::<Result<Vec<_>>>()?;
+        let subject = |(at, path): (usize, _)| {
+            let mut matrix = read(path, &options)?;
+            matrix.costs.take_if(|_| self.unit_cost);
+            let other = others.get(at).or(others.first());
+            let evaluation =
+                other.map(|(name, other)| Evaluation::new(&matrix, name.clone(), other));
+            Ok(Subject { name: name(path), evaluation: evaluation.transpose()?, matrix })
+        };
+        paths.into_iter().enumerate().map(subject).collect()
+    }
+}

@@ -1,0 +1,44 @@
+//! Tables of figures for a terminal or a paper. Every string in them stays plain text.
+
+mod latex;
+mod markdown;
+mod terminal;
+
+use std::io::{self, Write};
+
+/// The first column holds names, and the others figures.
+pub struct Table {
+    pub caption: String,
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Markup {
+    Terminal,
+    Markdown,
+    Latex,
+}
+
+/// The tables, and then the `legend` that holds for all.
+pub fn write(
+    out: &mut dyn Write,
+    markup: Markup,
+    tables: &[Table],
+    legend: &[String],
+) -> io::Result<()> {
+    let (table, line): (fn(&Table) -> String, fn(&str) -> String) = match markup {
+        Markup::Terminal => (terminal::table, printable),
+        Markup::Markdown => (markdown::table, markdown::text),
+        Markup::Latex => (latex::table, latex::text),
+    };
+    tables.iter().try_for_each(|each| writeln!(out, "{}\n", table(each)))?;
+    legend.iter().try_for_each(|each| writeln!(out, "{}", line(each)))
+}
+
+/// With line breaks and all that a terminal would obey spelled out.
+fn printable(text: &str) -> String {
+    let spelled = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
+    text.chars().map(spelled).collect()
+}
