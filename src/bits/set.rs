@@ -37,6 +37,15 @@ impl<'a, I: Id> Set<'a, I> {
         listed.chain(words::ones(shared).map(I::new))
     }
 
+    #[inline]
+    pub fn count_within(self, mask: &Mask<I>) -> u32 {
+        let count = match self {
+            Self::List(list) => list.iter().filter(|&&id| mask.contains(id)).count(),
+            Self::Bits(bits) => words::shared(bits, mask.words()),
+        };
+        count as u32
+    }
+
     /// The work of one pass over the set: its list entries or its words.
     #[inline]
     pub fn ticks(self) -> u64 {

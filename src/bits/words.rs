@@ -61,6 +61,11 @@ pub fn distance(a: &[u64], b: &[u64]) -> usize {
     a.iter().zip(b).map(|(a, b)| (a ^ b).count_ones() as usize).sum()
 }
 
+#[multiversion(targets("x86_64+avx2+popcnt", "x86_64+popcnt"))]
+pub fn shared(a: &[u64], b: &[u64]) -> usize {
+    a.iter().zip(b).map(|(a, b)| (a & b).count_ones() as usize).sum()
+}
+
 /// Mirrors a square of 64 × 64 bits in its diagonal, by swapping ever smaller quadrants.
 #[multiversion(targets("x86_64+avx2"))]
 pub fn transpose_square(square: &mut [u64; WORD_BITS]) {

@@ -4,11 +4,21 @@ use super::core::with_forced_kept;
 use super::{Algorithm, Options};
 use crate::bits::TestId;
 use crate::problem::Task;
-use crate::select::{Greedy, Hgs, School, ge, gre, pick_all, sequential};
+use crate::select::{Hgs, School, Tally, ge, gre, pick_all};
 use crate::simplify::{Removed, Rules, Simplifier, merge_requirements};
 use crate::stop::Stop;
 
 pub fn select(task: &Task<'_>, options: &Options, stop: Stop<'_>) -> Vec<TestId> {
+    let tally = match options.algorithm {
+        Algorithm::Greedy => Tally::new(task, 0).greedy(stop),
+        Algorithm::Sequential => Tally::new(task, 0).filter(),
+        Algorithm::Ge => ge(task, stop),
+        _ => return with_columns(task, options, stop),
+    };
+    tally.kept.iter().collect()
+}
+
+fn with_columns(task: &Task<'_>, options: &Options, stop: Stop<'_>) -> Vec<TestId> {
     // Merged requirements count their copies, so merging changes no pick.
     let tests = task.eligible().collect();
     let root = merge_requirements(task, tests, &mut Removed::default());
@@ -24,10 +34,7 @@ pub fn select(task: &Task<'_>, options: &Options, stop: Stop<'_>) -> Vec<TestId>
             let mut hgs = Hgs::new(&problem);
             pick_all(&mut problem, &mut hgs, stop);
         }
-        Algorithm::Ge => ge(&mut problem, stop),
-        Algorithm::Gre => gre(&mut problem, stop),
-        Algorithm::Sequential => return in_matrix(&sequential(&problem).tests),
-        _ => Greedy::finish(&mut problem, stop),
+        _ => gre(&mut problem, stop),
     }
     in_matrix(&problem.completed().tests)
 }

@@ -1,12 +1,13 @@
 //! The GE baseline: essential tests once, then greedy.
 
-use super::Greedy;
-use crate::problem::Problem;
-use crate::simplify::{Rules, Simplifier};
+use super::Tally;
+use crate::problem::Task;
 use crate::stop::Stop;
 
-pub fn ge(problem: &mut Problem<'_>, stop: Stop<'_>) {
-    // Keeping a test makes no other essential, so the rule's fixed point is one pass.
-    Simplifier::new(problem, Rules::ESSENTIAL).run(problem, stop);
-    Greedy::finish(problem, stop);
+pub fn ge<'t>(task: &'t Task<'t>, stop: Stop<'_>) -> Tally<'t> {
+    // What cannot get one test more than its cover needs every test that it has.
+    let scarce = Tally::new(task, 1).filter().open;
+    let mut tally = Tally::new(task, 0);
+    tally.keep_each(|_, test| task.rows.get(test).count_within(&scarce) > 0);
+    tally.greedy(stop)
 }

@@ -7,7 +7,7 @@ mod gre;
 mod greedy;
 mod hgs;
 mod ratio;
-mod sequential;
+mod tally;
 
 pub use alternate::{Picker, alternate, pick_all};
 pub use fish::{FishOptions, School};
@@ -16,4 +16,4 @@ pub use gre::gre;
 pub use greedy::Greedy;
 pub use hgs::Hgs;
 pub use ratio::Ratio;
-pub use sequential::sequential;
+pub use tally::Tally;
