@@ -10,6 +10,7 @@ use clap::{Args, ValueEnum, value_parser};
 use super::input::{self, Input};
 use super::output::{Destination, tell, warn};
 use super::progress::{catch_interrupts, runs_bar, since_interrupt};
+use super::report::open_page;
 use super::solver::parse_time;
 use super::{INTERRUPTED, entrants};
 use crate::error::{Error, Result};
@@ -17,6 +18,7 @@ use crate::export::table::{self, Markup};
 use crate::import::ReadOptions;
 use crate::message::{Warning, counted};
 use crate::reduce::Options;
+use crate::report::comparison;
 use crate::stop::Stop;
 use crate::study::compare::{self, Evaluation, Observer, Plan, Study, Subject, tables};
 
@@ -66,6 +68,12 @@ pub struct Arguments {
     /// Write to this file, whole or not at all
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
+    /// Also write the tables and plots as one page
+    #[arg(long, value_name = "FILE.html", help_heading = "Output")]
+    report: Option<PathBuf>,
+    /// Also write each plot as an SVG file in this folder
+    #[arg(long, value_name = "FOLDER", help_heading = "Output")]
+    plots: Option<PathBuf>,
     /// Show no summary and no progress; warnings remain
     #[arg(short, long, help_heading = "Output")]
     quiet: bool,
@@ -88,7 +96,13 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let files: Vec<_> = arguments.input.files().into_iter().chain(others).collect();
     input::check_one_pipe(files.iter().copied())?;
     let destination = Destination::open(arguments.output.as_deref(), &files)?;
+    let page =
+        arguments.report.as_ref().map(|path| open_page(path, &files, &destination)).transpose()?;
     let subjects = arguments.subjects()?;
+    if let Some(folder) = &arguments.plots {
+        std::fs::create_dir_all(folder)
+            .map_err(|error| Error::from(error).in_file(folder.display()))?;
+    }
     warn(&subjects.iter().flat_map(Subject::warnings).collect::<Vec<_>>());
     if !arguments.quiet {
         subjects
@@ -111,6 +125,13 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     warn(&own);
     study.warnings.extend(own);
     destination.write(|out| write(out, &study, arguments.to))?;
+    page.map(|page| page.write(|out| comparison::write(out, &study))).transpose()?;
+    if let Some(folder) = &arguments.plots {
+        for (name, svg) in comparison::plot_files(&study) {
+            let file = Destination::open_for("--plots", Some(&folder.join(name)), &files)?;
+            file.write(|out| out.write_all(svg.as_bytes()))?;
+        }
+    }
     Ok(if is_cut { INTERRUPTED.into() } else { ExitCode::SUCCESS })
 }
 

@@ -1,4 +1,4 @@
-//! `reduce --report`: where the page may go, and what goes into it.
+//! `--report`: where a page may go, and what goes into that of `reduce`.
 
 use std::path::Path;
 
@@ -18,28 +18,10 @@ pub struct Report {
 }
 
 impl Report {
-    /// Opened before the work, like `result`, which it must not replace.
     pub fn open(path: &Path, request: &Request, result: &Destination) -> Result<Self> {
         let mut files = request.files();
         files.extend(request.previous_file().map(file_or_pipe));
-        let destination = Destination::open_for("--report", Some(path), &files)?;
-        let refuse = |why, fix| Err(Error::new(why).in_file(path.display()).fix(fix));
-        if destination.is_same_as(result) {
-            return refuse(
-                "the report and the result cannot both go here",
-                "give each its own file",
-            );
-        }
-        // Tools' reports are what suitecut reads, so an input easily ends up behind this flag.
-        let is_page =
-            |end: &std::ffi::OsStr| ["html", "htm"].iter().any(|e| end.eq_ignore_ascii_case(e));
-        let has_content = path.metadata().is_ok_and(|data| data.len() > 0);
-        if destination.file().is_some() && has_content && !path.extension().is_some_and(is_page) {
-            return refuse(
-                "--report would replace this file, which is not named like a page",
-                "--report names the page to write, such as report.html; an input needs no flag",
-            );
-        }
+        let destination = open_page(path, &files, result)?;
         let name = |path: Option<&Path>| {
             path.map_or("standard input".into(), |path| path.display().to_string())
         };
@@ -62,4 +44,28 @@ impl Report {
         let page = Reduction { explainer, outcome, options, inputs: &self.inputs };
         self.destination.write(|out| page.write(out)).map(drop)
     }
+}
+
+/// Opened before the work, like `result`, which it must not replace.
+pub fn open_page(
+    path: &Path,
+    files: &[Option<&Path>],
+    result: &Destination,
+) -> Result<Destination> {
+    let destination = Destination::open_for("--report", Some(path), files)?;
+    let refuse = |why, fix| Err(Error::new(why).in_file(path.display()).fix(fix));
+    if destination.is_same_as(result) {
+        return refuse("the report and the result cannot both go here", "give each its own file");
+    }
+    // Tools' reports are what suitecut reads, so an input easily ends up behind this flag.
+    let is_page =
+        |end: &std::ffi::OsStr| ["html", "htm"].iter().any(|e| end.eq_ignore_ascii_case(e));
+    let has_content = path.metadata().is_ok_and(|data| data.len() > 0);
+    if destination.file().is_some() && has_content && !path.extension().is_some_and(is_page) {
+        return refuse(
+            "--report would replace this file, which is not named like a page",
+            "--report names the page to write, such as report.html; an input needs no flag",
+        );
+    }
+    Ok(destination)
 }

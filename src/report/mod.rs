@@ -3,5 +3,6 @@
 //! A page is a template that extends `templates/frame.html`, which holds the style. Users' text
 //! reaches a page only through the template's escaping, and its script only as JSON.
 
+pub mod comparison;
 mod plot;
 pub mod reduction;

@@ -171,3 +171,42 @@ fn a_bad_plan_is_refused_before_any_run() {
     }
     compare(SMALL, &["--evaluate=a", "--evaluate=b"]).refuses(&["2 times for 1 input"]);
 }
+
+fn plotted() -> Folder {
+    let folder = Folder::new().with("a b.csv", SMALL).with("zero.csv", "test,cost,m\nt,0,0\n");
+    let flags = ["--algorithms=<img src>&=ge,exact", "--runs=3", "--report=r.html", "--plots=svg"];
+    folder.run(&[&["compare", "a b.csv", "zero.csv"][..], &flags].concat()).ok();
+    folder
+}
+
+#[test]
+fn each_plot_is_a_file_of_well_formed_svg() {
+    let folder = plotted();
+    let files = folder.path("svg").read_dir().unwrap();
+    let mut names: Vec<_> =
+        files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    assert_eq!(
+        names[..3],
+        ["1-a-b-cost-over-time.svg", "1-a-b-reduction.svg", "1-a-b-runtime.svg"]
+    );
+    assert_eq!(names[6..], ["across-reduction.svg", "across-runtime.svg"]);
+    for name in names {
+        let svg = folder.read(&format!("svg/{name}"));
+        let mut reader = quick_xml::Reader::from_str(&svg);
+        while reader.read_event().unwrap() != quick_xml::events::Event::Eof {}
+        assert!(svg.contains("exact") && !svg.contains("NaN") && !svg.contains("<img"), "{name}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn the_page_shows_every_table_and_plot_with_names_as_text() {
+    let script =
+        r#"return [all("table").length, all("svg").length, all("img").length, texts("td")[0]];"#;
+    assert_eq!(
+        crate::browser::browse(&plotted(), "r.html", 1200, script),
+        json!([3, 8, 0, "<img src>&"])
+    );
+}

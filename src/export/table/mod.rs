@@ -38,7 +38,7 @@ pub fn write(
 }
 
 /// With line breaks and all that a terminal would obey spelled out.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let spelled = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
     text.chars().map(spelled).collect()
 }

@@ -4,7 +4,7 @@ use crate::bits::{Mask, TestId};
 use crate::matrix::{CostKind, Matrix};
 use crate::policy::Policy;
 use crate::reduce::{Outcome, by_value};
-use crate::report::plot::{Axis, Line, Lines};
+use crate::report::plot::{Axis, Line, Lines, Scale};
 
 pub fn plot(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> Lines {
     let line = |label: &str, tests: Vec<TestId>| Line {
@@ -22,8 +22,8 @@ pub fn plot(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> Lines {
     };
     let end = all.points.last().map_or(0.0, |&(cost, _)| cost);
     Lines {
-        x: Axis { title, end, is_whole: kind.is_none() },
-        y: Axis { title: "Requirements covered (%)", end: 100.0, is_whole: false },
+        x: Axis::from_zero(title, if kind.is_none() { Scale::Whole } else { Scale::Linear }, end),
+        y: Axis::from_zero("Requirements covered (%)", Scale::Linear, 100.0),
         lines: vec![kept, all],
     }
 }
