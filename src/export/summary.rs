@@ -207,7 +207,8 @@ pub fn percent(share: f64) -> String {
         0.0 => "0%".to_owned(),
         percent if percent < 0.05 => "<0.1%".to_owned(),
         percent if percent < 100.0 => format!("{:.1}%", percent.min(99.9)),
-        _ => "100%".to_owned(),
+        100.0 => "100%".to_owned(),
+        percent => format!("{:.1}%", percent.max(100.1)),
     }
 }
 

@@ -13,10 +13,11 @@ pub fn select(task: &Task<'_>, options: &Options, watch: &Watch<'_>) -> (Vec<Tes
     }
     let phases = &mut Phases::default();
     let core = Core::of(task, phases, watch.stop);
+    let suites = parts::select(&core, None, options, watch.stop);
     if !options.is_search() {
-        return (core.suite(&parts::select(&core, None, options, watch.stop)), 0);
+        return (core.suite(&suites), 0);
     }
-    let standings = parts::solve(&core, None, options, phases, watch);
+    let standings = parts::improve(&core, suites, options, phases, watch);
     (core.suite(standings.iter().map(|standing| &standing.best)), core.bound(&standings))
 }
 

@@ -28,9 +28,8 @@ pub fn solve(
 ) -> Vec<Standing> {
     let (jobs, stop) = (jobs(core), watch.stop);
     let suites = phases.time("select", || select(core, hint, options, stop));
-    let mut standings = phases.time("bound", || bound(core, &jobs, suites, stop));
-    let first_costs: Vec<u64> = standings.iter().map(|standing| standing.best.cost).collect();
-    phases.time("search", || search(core, &mut standings, options, watch));
+    let first_costs: Vec<u64> = suites.iter().map(|suite| suite.cost).collect();
+    let mut standings = improve(core, suites, options, phases, watch);
     // The ascent aims at the best cost, and comes nearer with a truer aim.
     phases.time("bound", || {
         (&jobs, &mut standings, first_costs).into_par_iter().for_each(
@@ -41,6 +40,21 @@ pub fn solve(
             },
         );
     });
+    standings
+}
+
+/// Bounds each part's suite and, if the algorithm is a search, searches for a better one.
+pub fn improve(
+    core: &Core,
+    suites: Vec<Solution>,
+    options: &Options,
+    phases: &mut Phases,
+    watch: &Watch<'_>,
+) -> Vec<Standing> {
+    let open_cost: u64 = suites.iter().map(|suite| suite.cost).sum();
+    (watch.on_progress)(core.kept.cost + open_cost, core.kept.cost);
+    let mut standings = phases.time("bound", || bound(core, &jobs(core), suites, watch.stop));
+    phases.time("search", || search(core, &mut standings, options, watch));
     standings
 }
 

@@ -210,3 +210,10 @@ fn the_page_shows_every_table_and_plot_with_names_as_text() {
         json!([3, 8, 0, "<img src>&"])
     );
 }
+
+#[test]
+fn a_gap_may_be_more_than_the_optimum() {
+    let input = "test,cost,m\ndear,7,1\ncheap,2,1\n";
+    let table = |seed| compare(input, &["--algorithms=sequential", "--runs=1", "--seed", seed]).out;
+    assert!(["0", "1", "2", "3", "4"].into_iter().any(|seed| table(seed).contains("250.0%")));
+}

@@ -101,7 +101,7 @@ pub fn across(study: &Study) -> Table {
     ];
     let note = format!(
         "Ratios are geometric means against {}. L/E/H counts the subjects with a lower, equal and \
-         higher figure; p is Wilcoxon's, with Holm's correction.",
+         higher figure; p is Wilcoxon's, with Holm's correction. Optimal counts only where that is proven.",
         study.plan.baseline
     );
     let notes = (study.across.len() > 1).then_some(note).into_iter().collect();
