@@ -6,6 +6,9 @@ use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
+#[cfg(unix)]
+use rustix::process::{Pid, Signal, kill_process_group};
+
 use crate::stop::Stop;
 
 /// How long the pipes may stay open after the end, held by a process that left the group.
@@ -36,10 +39,8 @@ pub struct Finished {
 
 /// The caller sets standard input. A Ctrl-C reaches the program only through `limits.stop`.
 pub fn run(command: &mut Command, limits: &Limits<'_>) -> io::Result<Finished> {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
     let start = Instant::now();
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let mut child = in_own_group(command).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     let (out, errors) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");
     let mut out = out.take(limits.output_bytes.saturating_add(1));
     let output = in_background(move || {
@@ -74,13 +75,22 @@ fn wait(child: &mut Child, start: Instant, limits: &Limits<'_>) -> io::Result<En
     }
 }
 
-/// Each step fails harmlessly if there is nothing left to end.
-fn end_group(child: &mut Child) {
+pub fn in_own_group(command: &mut Command) -> &mut Command {
     #[cfg(unix)]
-    {
-        use rustix::process::{Pid, Signal, kill_process_group};
-        let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
-    }
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    command
+}
+
+/// Passes Ctrl-C on to the child's group. Other systems tell the child themselves.
+pub fn interrupt(_child: &Child) {
+    #[cfg(unix)]
+    let _ = kill_process_group(Pid::from_child(_child), Signal::INT);
+}
+
+/// Each step fails harmlessly if there is nothing left to end.
+pub fn end_group(child: &mut Child) {
+    #[cfg(unix)]
+    let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
     let _ = (child.kill(), child.wait());
 }
 

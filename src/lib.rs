@@ -24,6 +24,7 @@ mod bound;
 mod budget;
 mod child;
 mod cli;
+mod collect;
 mod error;
 mod export;
 mod generate;

@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum, value_parser};
 
 use super::input::{self, Input};
 use super::output::{Destination, tell, warn};
-use super::progress::{catch_interrupts, runs_bar, since_interrupt};
+use super::progress::{catch_interrupts, since_interrupt, steps_bar};
 use super::report::open_page;
 use super::solver::parse_time;
 use super::{INTERRUPTED, entrants};
@@ -111,9 +111,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     }
 
     catch_interrupts();
-    let bar = runs_bar(subjects.len() * plan.entrants.len() * plan.seeds.len(), arguments.quiet);
+    let bar =
+        steps_bar("run", subjects.len() * plan.entrants.len() * plan.seeds.len(), arguments.quiet);
     let on_run = |subject: &str, entrant: &str| {
-        bar.set_message(format!("{entrant} on {subject}"));
+        bar.set_message(format!("({entrant} on {subject})"));
         bar.inc(1);
     };
     let observer = Observer { stop: Stop(&since_interrupt), on_run: &on_run };

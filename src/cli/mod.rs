@@ -1,6 +1,7 @@
 //! The command line: arguments, progress and exit codes, and no logic.
 
 mod against;
+mod collect;
 mod compare;
 mod convert;
 mod entrants;
@@ -48,6 +49,7 @@ enum Command {
     Score(Box<score::Arguments>),
     Compare(Box<compare::Arguments>),
     Convert(Box<convert::Arguments>),
+    Collect(Box<collect::Arguments>),
     Generate(Box<generate::Arguments>),
 }
 
@@ -72,6 +74,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Score(arguments) => score::run(*arguments),
         Command::Compare(arguments) => compare::run(*arguments),
         Command::Convert(arguments) => convert::run(*arguments),
+        Command::Collect(arguments) => collect::run(*arguments),
         Command::Generate(arguments) => generate::run(*arguments),
     }
 }

@@ -28,10 +28,13 @@ pub fn since_interrupt() -> Option<Duration> {
 }
 
 /// Cleared when it is dropped. Only a terminal shows it.
-pub fn runs_bar(runs: usize, quiet: bool) -> ProgressBar {
-    let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::new(runs as u64) };
-    let style = ProgressStyle::with_template("{bar:30} run {pos} of {len}, {eta} left: {wide_msg}");
-    bar.with_style(style.expect("the template is valid")).with_finish(ProgressFinish::AndClear)
+pub fn steps_bar(step: &'static str, steps: usize, quiet: bool) -> ProgressBar {
+    let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::new(steps as u64) };
+    let style =
+        ProgressStyle::with_template("{bar:30} {prefix} {pos} of {len}, {eta} left {wide_msg}");
+    bar.with_style(style.expect("the template is valid"))
+        .with_prefix(step)
+        .with_finish(ProgressFinish::AndClear)
 }
 
 /// Cleared when it is dropped.

@@ -11,7 +11,7 @@ use super::output::{Destination, tell, warn};
 use super::request::stored_suite;
 use crate::error::{Error, Result};
 use crate::export::list::Listed;
-use crate::import::ReadOptions;
+use crate::import::{Criterion, ReadOptions, collected};
 use crate::study::score::{self, Equivalent, Subject, Suite, Threshold};
 
 /// Give the mutation score, the live mutants and the dominator mutants
@@ -68,7 +68,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let equivalent = read(equivalent.as_deref(), input::text)?;
 
     // A result's own options are not applied: as a rule it was cut on another input.
-    let matrix = input.read(&input.options(ReadOptions::default()), quiet)?;
+    let options = input.options(ReadOptions::default());
+    let mut matrix = input.read(&options, quiet)?;
+    if matrix.kills.is_some() && options.criterion.is_none() {
+        collected::narrow(&mut matrix, Criterion::Mutant);
+    }
     let subject = Subject::of(&matrix)?;
     let suite = suite.map(|(path, stored)| Suite::of(&stored, &matrix).map_err(blame(path)));
     let equivalent =

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Format, ReadOptions};
 use crate::bits::{Per, RequirementId, Sets, TestId, ids};
 use crate::error::{Error, Result};
-use crate::matrix::{Matrix, MatrixBuilder, Place};
+use crate::matrix::{CostKind, Matrix, MatrixBuilder, Place};
 use crate::message::{Warning, quoted};
 
 pub struct Input {
@@ -67,8 +67,13 @@ pub fn join(mut inputs: Vec<Input>, options: &ReadOptions) -> Result<Matrix> {
         rows.push_unsorted(&mut hits);
     }
     let is_truncated = inputs.iter().any(|input| input.matrix.is_truncated);
-    let matrix = builder.build_with_rows(rows)?.described(description(&inputs, options.shards));
-    Ok(Matrix { warnings, is_truncated, ..matrix })
+    let mut matrix = builder.build_with_rows(rows)?.described(description(&inputs, options.shards));
+    let mut costs = inputs.iter().flat_map(|input| &input.matrix.costs);
+    if costs.all(|costs| costs.kind == CostKind::Seconds) {
+        matrix.costs.iter_mut().for_each(|costs| costs.kind = CostKind::Seconds);
+    }
+    let kills = inputs.iter().filter_map(|input| input.matrix.kills).min();
+    Ok(Matrix { warnings, is_truncated, kills, ..matrix })
 }
 
 /// Equal labels in different inputs are different requirements, so each is told by its input's
@@ -132,6 +137,8 @@ fn copy_test(from: &Matrix, own: TestId, builder: &mut MatrixBuilder, test: Test
         let joined = builder.details.test_mut(test);
         joined.selector = joined.selector.take().or_else(|| own.selector.clone());
         joined.is_failing |= own.is_failing;
+        joined.must_be_kept |= own.must_be_kept;
+        joined.is_unmeasured |= own.is_unmeasured;
         joined.seconds = joined.seconds.max(own.seconds);
     }
 }

@@ -1,5 +1,6 @@
 //! Bytes to a [`Matrix`].
 
+pub(crate) mod collected;
 mod costs;
 mod hgr;
 mod integers;
@@ -76,10 +77,17 @@ pub(crate) fn read_sources<'a>(
             let reader = reader::reader_for(&source, options)?;
             let criterion = criterion_for(reader.criteria, options.criterion)?;
             is_criterion_used |= criterion.is_some();
-            Ok((
-                (reader.read)(source, &ReadOptions { criterion, ..options.clone() })?,
-                reader.format,
-            ))
+            let path = source.path.clone();
+            let mut matrix = (reader.read)(source, &ReadOptions { criterion, ..options.clone() })?;
+            if reader.format == Format::Matrix && collected::is_collected(&matrix) {
+                collected::complete(&mut matrix, path.as_deref())?;
+                let criterion = criterion_for(collected::CRITERIA, options.criterion)?;
+                is_criterion_used |= criterion.is_some();
+                criterion
+                    .into_iter()
+                    .for_each(|criterion| collected::narrow(&mut matrix, criterion));
+            }
+            Ok((matrix, reader.format))
         };
         let (matrix, format) = source.and_then(read).map_err(|error| error.in_file(&name))?;
         inputs.push(Input { name, format, matrix });

@@ -77,6 +77,7 @@ impl MatrixBuilder {
             rows,
             details: self.details,
             is_truncated: self.is_truncated,
+            kills: None,
             has_only_own_ids: false,
             warnings: self.warnings,
             understood_as: String::new(),

@@ -1,5 +1,7 @@
 //! What a tool's report says of its tests and requirements besides the hits.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Cost, NameIndex};
 use crate::bits::{Id, Per, RequirementId, TestId, WordId};
 
@@ -22,6 +24,24 @@ pub struct TestDetails {
     /// Whether it failed on the unchanged program.
     pub is_failing: bool,
     pub seconds: Option<Cost>,
+    /// Whether its hits are known not to tell all that it checks.
+    pub must_be_kept: bool,
+    /// Whether its only hits are those that every test was given.
+    pub is_unmeasured: bool,
+}
+
+/// What a hit on a mutant means in a collected matrix. Later variants say more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kills {
+    /// The file that says so is missing.
+    #[serde(skip_deserializing)]
+    Unstated,
+    /// The mutated expression had, or may have had, another value.
+    Weak,
+    /// The test failed, and no further one was tried.
+    First,
+    All,
 }
 
 /// What became of a mutant. Later variants say more, which decides between shards.
@@ -85,6 +105,12 @@ impl Details {
     pub fn set_place(&mut self, requirement: RequirementId, place: Place<'_>) {
         let (file, operator) = (self.words.intern(place.file), self.words.intern(place.operator));
         self.requirements.grown_to(requirement).place = Some((file, place.line, operator));
+    }
+
+    pub(super) fn retain_requirements(&mut self, wanted: &[RequirementId]) {
+        let entry =
+            |at: &RequirementId| self.requirements.get(at.index()).copied().unwrap_or_default();
+        self.requirements = wanted.iter().map(entry).collect();
     }
 
     /// `None` for what is no mutant.

@@ -8,10 +8,10 @@ mod names;
 pub use builder::MatrixBuilder;
 pub use cost::Cost;
 pub(crate) use cost::{CostKind, Costs};
-pub(crate) use details::{Details, Place, Selector, Status};
+pub(crate) use details::{Details, Kills, Place, Selector, Status};
 pub(crate) use names::{NameIndex, Names};
 
-use crate::bits::{RequirementId, Sets, TestId, ids};
+use crate::bits::{Per, RequirementId, Sets, TestId, ids};
 use crate::message::Warning;
 
 /// Which tests hit which requirements, and what each test costs.
@@ -28,6 +28,8 @@ pub struct Matrix {
     pub(crate) details: Details,
     /// Whether the report stopped at the first killing test, and so lacks hits.
     pub(crate) is_truncated: bool,
+    /// `None` unless `collect` made some of the mutants.
+    pub(crate) kills: Option<Kills>,
     /// Whether the labels are a report's running numbers, which mean nothing in another report.
     pub(crate) has_only_own_ids: bool,
     pub(crate) warnings: Vec<Warning>,
@@ -57,7 +59,28 @@ impl Matrix {
 
     /// Those that hit nothing, of which the input therefore says nothing.
     pub(crate) fn unmeasured_tests(&self) -> impl Iterator<Item = TestId> {
-        ids(self.tests.len()).filter(|&test| self.rows.size(test) == 0)
+        let is_said_to_be = |test| self.details.test(test).is_some_and(|own| own.is_unmeasured);
+        ids(self.tests.len()).filter(move |&test| self.rows.size(test) == 0 || is_said_to_be(test))
+    }
+
+    /// Those that the input itself says to keep.
+    pub(crate) fn pinned_tests(&self) -> impl Iterator<Item = TestId> {
+        ids(self.tests.len())
+            .filter(|&test| self.details.test(test).is_some_and(|t| t.must_be_kept))
+    }
+
+    pub(crate) fn retain_requirements(&mut self, wanted: &[RequirementId]) {
+        let (mut labels, mut new_id) =
+            (Names::default(), Per::filled(None, self.requirements.len()));
+        wanted.iter().for_each(|&at| new_id[at] = Some(labels.push(self.requirements.get(at))));
+        let mut rows = Sets::new(wanted.len());
+        for test in ids(self.tests.len()) {
+            rows.push_unsorted(
+                &mut self.rows.get(test).iter().filter_map(|at| new_id[at]).collect(),
+            );
+        }
+        (self.requirements, self.rows) = (labels, rows);
+        self.details.retain_requirements(wanted);
     }
 
     /// What the reader set aside or had to decide.

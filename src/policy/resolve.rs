@@ -32,10 +32,10 @@ impl Policy {
         policy.groups = Groups::joining(matrix.tests.len(), &links);
         policy.check_for_conflict(matrix)?;
         policy.groups.iter().for_each(|groups| groups.complete(&mut policy.forbidden));
-        if constraints.keep_unmeasured {
-            let allowed = matrix.unmeasured_tests().filter(|&t| !policy.forbidden.contains(t));
-            allowed.for_each(|test| policy.forced.insert(test));
-        }
+        let unmeasured = matrix.unmeasured_tests().filter(|_| constraints.keep_unmeasured);
+        let allowed =
+            matrix.pinned_tests().chain(unmeasured).filter(|&t| !policy.forbidden.contains(t));
+        allowed.for_each(|test| policy.forced.insert(test));
         policy.groups.iter().for_each(|groups| groups.complete(&mut policy.forced));
         policy.budget =
             constraints.budget.map(|limit| policy.in_cost(matrix, limit)).transpose()?;

@@ -4,6 +4,7 @@ mod against;
 mod bad_input;
 #[cfg(unix)]
 mod browser;
+mod collect;
 mod compare;
 mod convert;
 mod costs;

@@ -25,6 +25,7 @@ pub fn directives(
     let flags = [
         ("--keep", true, patterns::matching(matrix, &constraints.keep)?),
         ("--keep-unmeasured", true, Mask::of(count, unmeasured)),
+        ("the input", true, Mask::of(count, matrix.pinned_tests())),
         ("--forbid", false, patterns::matching(matrix, &constraints.forbid)?),
         ("--forbid-failing", false, Mask::of(count, failing)),
     ];

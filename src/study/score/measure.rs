@@ -4,13 +4,16 @@ use serde::Serialize;
 
 use crate::bits::{RequirementId, ids};
 use crate::error::{Error, Result};
-use crate::matrix::Matrix;
+use crate::matrix::{Kills, Matrix};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Measure {
     Mutation,
     Coverage,
+    WeakMutation,
+    /// A collected matrix that has lost the file with its kind of kill.
+    Unstated,
 }
 
 /// Each field is named by its word for mutants. All are in lower case.
@@ -29,6 +32,8 @@ impl Measure {
         let all = || ids(matrix.requirements.len());
         let is_code = |at| Self::stated(matrix, at) == Some(Self::Coverage);
         match all().filter(|&at| is_code(at)).count() {
+            0 if matrix.kills == Some(Kills::Weak) => Ok(Self::WeakMutation),
+            0 if matrix.kills == Some(Kills::Unstated) => Ok(Self::Unstated),
             0 => Ok(Self::Mutation),
             code if code == all().len() => Ok(Self::Coverage),
             _ => Err(Error::new("only some of these inputs are coverage reports, and one figure for all would mean nothing")
@@ -56,6 +61,24 @@ impl Measure {
                 live: "live",
                 equivalent: "equivalent",
                 caveat: None,
+            },
+            Self::WeakMutation => Words {
+                score: "weak score",
+                killed: "infected",
+                live: "uninfected",
+                caveat: Some(
+                    "It is an upper bound: no test was seen to fail. collect --confirm finds real kills.",
+                ),
+                ..Self::Mutation.words()
+            },
+            Self::Unstated => Words {
+                score: "share hit",
+                killed: "hit",
+                live: "missed",
+                caveat: Some(
+                    "These may be weak kills: only the .meta.json file beside the matrix tells.",
+                ),
+                ..Self::Mutation.words()
             },
             Self::Coverage => Words {
                 score: "covered share",

@@ -66,8 +66,11 @@ impl<'m> Subject<'m> {
         let tally: Tally = fates.iter().copied().collect();
         let suite_size = suite.as_ref().map(|suite| suite.tests.count());
 
-        // That warning is about what a smaller suite may miss.
-        let is_relevant = |warning: &&Warning| suite.is_some() || warning.code != "unnamed-killers";
+        // These warnings are about what a smaller suite may miss.
+        let is_relevant = |warning: &&Warning| match warning.code {
+            "unnamed-killers" => suite.is_some(),
+            code => code != "kept-tests",
+        };
         let mut warnings: Vec<_> = matrix.warnings().iter().filter(is_relevant).cloned().collect();
         warnings.extend(self.absent_survivors());
         warnings.extend(suite.and_then(|suite| suite.warning));

@@ -1,0 +1,82 @@
+"""The pytest hooks that turn a run into a pool of workers: after collection or, for a cold run, before it."""
+
+import gc
+import os
+import sys
+import warnings
+from collections.abc import Generator, Iterator
+from typing import NoReturn
+
+import pytest
+
+from . import edits, pool
+from .importer import Importer
+from .job import Job
+from .trials import Trials
+from .worker import Worker, by_name
+
+
+class Forking:
+    def __init__(self, job: Job, plugins: pytest.PytestPluginManager) -> None:
+        self._job = job
+        self._plugins = plugins
+        self._importer = Importer(job.sources)
+        self._worker: Worker | None = None
+        # Workers that import reuse each other's bytecode, and the user's caches stay untouched.
+        sys.pycache_prefix, sys.dont_write_bytecode = os.path.join(job.folder, "bytecode"), False
+        self._modules = {file: edits.Mutable(file, path) for file, path in {(m["file"], m["path"]) for m in job.mutants}}
+        if job.mode != "isolate":
+            self._importer.forget_earlier_imports()
+        if job.mode == "cold":
+            self._fork()
+
+    def _trials(self) -> Iterator[pool.Trial | None]:
+        for mutant in self._job.mutants:
+            if mutant["label"] not in self._modules[mutant["file"]]:
+                raise RuntimeError(f"{mutant['path']} has changed since it was measured")
+        trials = Trials(self._job)
+        yield from trials.each_test_alone() if self._job.mode == "isolate" else trials.each_mutant()
+
+    def _fork(self) -> Worker:
+        # A collection would copy every page of the parent's.
+        gc.freeze()
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            assignment = pool.serve(self._job, self._trials())
+        self._worker = worker = Worker(self._job, assignment)
+        for stream in 1, 2:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+        self._plugins.register(worker)
+        if worker.run.mutant is not None:
+            mutant = self._job.mutants[worker.run.mutant]
+            self._importer.is_wanted = mutant["file"].__eq__
+            self._importer.code = lambda file, path: self._modules[file].code(mutant["label"], path)
+            self._importer.install()
+        return worker
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Generator[None, None, None]:
+        early_config.known_args_namespace.cov_source = []
+        return (yield)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None, object, object]:
+        """Switches off what would spread the tests, stop for a person, share a file or only cost time."""
+        options = {"numprocesses": None, "dist": "no", "distload": False, "tx": [], "usepdb": False, "trace": False}
+        options |= {"basetemp": None, "log_file": None, "tbstyle": "no", "maxfail": 0, "stepwise": False}
+        vars(config.option).update(options)
+        return (yield)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> NoReturn:
+        items = by_name(session)
+        if self._worker:
+            self._worker.run_tests(session, items)
+        holders = edits.live_holders([module.path for module in self._modules.values()])
+        worker = self._fork()
+        if worker.run.mutant is not None:
+            mutant = self._job.mutants[worker.run.mutant]
+            if not self._modules[mutant["file"]].switch_on(mutant["label"], holders[mutant["path"]]):
+                worker.say(pool.NEEDS_IMPORT)
+                os._exit(0)
+        worker.run_tests(session, items)

@@ -1,0 +1,137 @@
+"""What instrumented code calls. A probe only looks: the operation itself runs in the user's frame."""
+
+import builtins
+from typing import Any
+
+from . import sites as state
+from .operators import OPERATORS, Function
+from .sites import MOST_VISITS, NOTHING, Alternatives, Site, found, on, sites, touched
+from .values import are_comparable, are_same, are_small_numbers, result, truth
+
+
+def name_of(function: Any) -> str:
+    """The name under which instrumented code finds it. No class mangles such a name."""
+    return f"__suitecut_{'on' if function is on else function.__name__}__"
+
+
+def publish() -> dict[str, Any]:
+    """Built-in names leave the namespaces of the user's modules as they are."""
+    probes = [reach, compare, calculate, augment, chain, enter, leave, first, last, returned]
+    functions = [each.function for each in OPERATORS.values() if each.function]
+    names = {name_of(each): each for each in [state.on, *probes, *functions]}
+    vars(builtins).update(names)
+    return names
+
+
+def reach(key: int) -> None:
+    sites[key].pending = 0
+    on[key] = False
+    touched.add(key)
+
+
+def _visit(key: int) -> Site:
+    site = sites[key]
+    site.visits += 1
+    if site.visits == 1:
+        found(key, site.on_reach)
+    elif site.visits > MOST_VISITS:
+        reach(key)
+    return site
+
+
+def _compared(key: int, site: Site, function: Function, alternatives: Alternatives, a: Any, b: Any) -> Any:
+    outcome = function(a, b)
+    for bit, alternative in alternatives:
+        if site.pending & bit and alternative(a, b) is not outcome:
+            site.sure |= bit
+            found(key, bit)
+    return outcome
+
+
+def compare(key: int, a: Any, b: Any) -> tuple[Any, Any]:
+    site = _visit(key)
+    function, alternatives = site.links[0]
+    if function and are_comparable(a, b):
+        _compared(key, site, function, alternatives, a, b)
+    else:
+        reach(key)
+    return a, b
+
+
+def chain(key: int, position: int, operand: Any) -> Any:
+    """Sees each operand of `a < b < c` in turn."""
+    if not on[key]:
+        return operand
+    site = sites[key] if position else _visit(key)
+    before, site.held = site.held, operand
+    function, alternatives = site.links[position - 1]
+    # Where recursion or threads interleave two evaluations, one of them finds the other's operand.
+    if position == 0 and before is NOTHING:
+        return operand
+    if position == 0 or not function or not are_comparable(before, operand):
+        site.held = NOTHING
+        reach(key)
+    elif not _compared(key, site, function, alternatives, before, operand) or position == len(site.links):
+        site.held = NOTHING
+    return operand
+
+
+def calculate(key: int, a: Any, b: Any) -> tuple[Any, Any]:
+    site = _visit(key)
+    function, alternatives = site.links[0]
+    outcome = result(function, a, b) if function and are_small_numbers(a, b) else None
+    if outcome is None:
+        reach(key)
+        return a, b
+    for bit, alternative in alternatives:
+        if site.pending & bit and not are_same(outcome, other := result(alternative, a, b)):
+            site.sure |= 0 if other is None else bit
+            found(key, bit)
+    return a, b
+
+
+def augment(key: int, a: Any, b: Any) -> Any:
+    return calculate(key, a, b)[1]
+
+
+def enter(key: int) -> None:
+    """Starts an `and` or an `or` of which only the truth counts."""
+    first(key, NOTHING, None)
+
+
+def leave(key: int, is_infected: bool) -> None:
+    """Ends it, after its last operand."""
+    site = sites[key]
+    is_whole, site.held = site.held is not NOTHING, NOTHING
+    if is_infected or not is_whole:
+        site.sure |= is_infected
+        reach(key)
+
+
+def first(key: int, goes_on_if: Any, operand: Any) -> Any:
+    """Starts an `and` or an `or` whose value counts."""
+    site = _visit(key)
+    if site.held is NOTHING and (goes_on_if is NOTHING or truth(operand) is goes_on_if):
+        site.held = operand
+    else:
+        site.held = NOTHING
+        reach(key)
+    return operand
+
+
+def last(key: int, operand: Any) -> Any:
+    """The mutant would have stopped at the first operand, and returned that."""
+    held = sites[key].held
+    if held is not NOTHING:
+        leave(key, not are_same(held, operand))
+    else:
+        reach(key)
+    return operand
+
+
+def returned(key: int, value: Any) -> Any:
+    site = _visit(key)
+    if value is not None:
+        site.sure = site.all
+        reach(key)
+    return value

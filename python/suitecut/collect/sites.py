@@ -1,0 +1,84 @@
+"""The state of every instrumented place, and what has been hit since it was last taken."""
+
+from typing import Any
+
+from .operators import Function
+
+# A site that a test has evaluated this often counts as unknown, so that a hot loop runs at full speed.
+MOST_VISITS = 1000
+NOTHING: Any = object()
+
+# A mutant's bit, and the function that takes the original's place.
+Alternatives = tuple[tuple[int, Function], ...]
+
+
+class Site:
+    """Its requirements are consecutive in its file, so masks start at `first`."""
+
+    __slots__ = ("all", "file", "first", "held", "links", "on_reach", "pending", "sure", "visits")
+
+    def __init__(self, file: str, first: int, count: int) -> None:
+        self.file = file
+        self.first = first
+        self.all = self.pending = (1 << count) - 1
+        # Hit by any evaluation.
+        self.on_reach = 0
+        # Infected for certain whenever it is reached, or at some time in this process.
+        self.sure = 0
+        # Each operator's own function and its alternatives.
+        self.links: list[tuple[Function | None, Alternatives]] = []
+        self.visits = 0
+        # The last operand of an evaluation that has not ended.
+        self.held = NOTHING
+
+
+# Instrumented code tests `on[key]` before it calls any probe.
+on: list[bool] = []
+sites: list[Site] = []
+touched: set[int] = set()
+
+
+def add(site: Site) -> int:
+    sites.append(site)
+    on.append(True)
+    return len(sites) - 1
+
+
+def found(key: int, mask: int) -> None:
+    site = sites[key]
+    site.pending &= ~mask
+    if not site.pending:
+        on[key] = False
+    # Last, so that a site is armed again even if another thread took it meanwhile.
+    touched.add(key)
+
+
+class Hits:
+    """A mask of requirements for each file. Those of `hit` that are not `sure` are unknown."""
+
+    def __init__(self) -> None:
+        self.hit: dict[str, int] = {}
+        self.sure: dict[str, int] = {}
+        self.has_subprocess = False
+
+    def add(self, other: "Hits") -> None:
+        for own, theirs in (self.hit, other.hit), (self.sure, other.sure):
+            for file, mask in theirs.items():
+                own[file] = own.get(file, 0) | mask
+        self.has_subprocess |= other.has_subprocess
+
+
+def take() -> Hits:
+    """Also arms the sites again."""
+    hits = Hits()
+    hit, sure = hits.hit, hits.sure
+    for key in list(touched):
+        touched.discard(key)
+        site = sites[key]
+        # An evaluation that never ended was cut short, where a mutant might have gone on.
+        mask = site.all & ~site.pending if site.held is NOTHING else site.all
+        hit[site.file] = hit.get(site.file, 0) | mask << site.first
+        sure[site.file] = sure.get(site.file, 0) | (mask & site.sure) << site.first
+        site.pending, site.visits, site.held = site.all, 0, NOTHING
+        on[key] = True
+    return hits

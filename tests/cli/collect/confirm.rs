@@ -1,0 +1,160 @@
+//! `--confirm`
+
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use super::{PICK, PICK_TESTS, PYTEST, assert_hits, collect, columns, project};
+use crate::run::PROGRAM;
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn only_a_test_that_fails_kills_and_one_that_always_fails_never_does() {
+    let tests = format!("{PICK_TESTS}def test_bad(): assert calc.pick(1, 1) == 9\n");
+    let folder = project(PICK, &tests);
+    collect(&folder, &["--confirm", "all"], &["-n", "2"]).ok().says(&["1 test failed"]);
+    assert_hits(
+        &folder,
+        &[
+            ("2:9 relational: < -> <=", ""),
+            ("2:9 relational: < -> >=", "below"),
+            ("4:13 arithmetic: * -> /", "equal"),
+            ("4:12 return: value -> None", "equal"),
+            ("2:8 branch: if False", "equal above bad"),
+        ],
+    );
+    let all = columns(&folder);
+    collect(&folder, &["--confirm"], &[]).ok();
+    assert_eq!(columns(&folder), all);
+    assert!(!folder.path("m.csv.resume").exists());
+    assert!(folder.run(&["score", "m.csv"]).ok().out.starts_with("Mutation score"));
+}
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn mutants_in_imports_caches_and_closures_are_killed_by_the_test_that_checks() {
+    let source = "import functools
+LIMIT = 5
+assert LIMIT > 1
+@functools.cache
+def slow(x): return x - 1
+def adder(n): return lambda x: x - n
+less = adder(3)
+up, down = lambda: 20, lambda: 30
+";
+    let tests = "
+def test_fills(): calc.slow(9)
+def test_served(): assert calc.slow(9) == 8
+def test_limit(): assert calc.LIMIT == 5
+def test_closure(): assert calc.less(4) == 1
+def test_down(): assert calc.down() == 30
+def test_imports(): import calc.late
+def test_late():
+    from calc.late import N
+    assert N == 1
+";
+    let folder = project(source, tests).with("calc/late.py", "N = 1\n");
+    let run = collect(&folder, &["--confirm=all", "-q"], &[]).ok();
+    assert_eq!(run.err, "");
+    assert_hits(
+        &folder,
+        &[
+            ("2:9 constant: 5 -> 6", "limit"),
+            (
+                "3:8 condition (contract): forced False",
+                "fills served limit closure down imports late",
+            ),
+            ("5:22 arithmetic: - -> +", "served"),
+            ("6:33 arithmetic: - -> +", "closure"),
+            ("8:20 constant: 20 -> 21", ""),
+            ("8:32 constant: 30 -> 31", "down"),
+            ("calc/late.py:1:5 constant: 1 -> 2", "late"),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn a_hang_a_crash_and_a_flood_are_kills_and_leave_no_process() {
+    let source = "import os
+def spin(n):
+    while n: n -= 1
+def end(now):
+    if now: os.system('sleep 60 & echo $! >> pids'); os.abort()
+def flood(big):
+    if big: bytearray(1 << 30)
+";
+    let tests = "def test_spin(): calc.spin(2)\ndef test_end(): calc.end(0)\ndef test_flood(): calc.flood(0)\n";
+    let folder = project(source, tests);
+    collect(&folder, &["--confirm", "--memory-limit=500"], &[])
+        .ok()
+        .says(&["2 of them by a hang or a crash"]);
+    assert_hits(
+        &folder,
+        &[
+            ("3:15 augmented: -= -> +=", "spin"),
+            ("5:8 condition: forced True", "end"),
+            ("7:8 condition: forced True", "flood"),
+        ],
+    );
+    for pid in folder.read("pids").lines() {
+        let state = Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
+        assert!(state.is_empty() || state.starts_with(b"Z"));
+    }
+}
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn a_test_that_needs_another_kills_nothing_and_is_kept() {
+    let tests = "
+seen = []
+def test_prepares(): seen.append(1)
+def test_relies(): calc.one(); assert seen
+";
+    let folder = project("def one(): return 1\n", tests);
+    collect(&folder, &["--confirm"], &[]).ok().says(&["failed when run alone", "test_relies"]);
+    assert_hits(&folder, &[("1:19 constant: 1 -> 2", "")]);
+}
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn an_interrupted_run_resumes_unless_the_code_has_changed() {
+    // The mutant of `two` waits for as long as the file `hold` is there.
+    let tests = "
+import os, time
+def test_one(): assert calc.one() == 1
+def test_two():
+    if calc.two() == 3:
+        open('reached', 'w').close()
+        while os.path.exists('hold'): time.sleep(0.1)
+    assert calc.two() == 2
+";
+    let source = "def one(): return 1\ndef two(): return 2\n";
+    for edit in ["", "# edited\n"] {
+        let folder = project(source, tests).with("hold", "");
+        let mut command = Command::new(PROGRAM);
+        command.args([
+            "collect",
+            "--source=calc",
+            "-o",
+            "m.csv",
+            "--confirm",
+            "--threads=1",
+            "--",
+            PYTEST,
+            "-q",
+        ]);
+        let mut child = command.current_dir(folder.root()).stderr(Stdio::null()).spawn().unwrap();
+        while !folder.path("reached").exists() && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
+        assert_eq!(
+            (child.wait().unwrap().code(), folder.path("m.csv").exists()),
+            (Some(130), false)
+        );
+        std::fs::remove_file(folder.path("hold")).unwrap();
+        let folder = folder.with("calc/__init__.py", format!("{source}{edit}"));
+        let run = collect(&folder, &["--confirm"], &[]).ok().says(&["4 are killed, 0 of them"]);
+        assert_eq!(run.err.contains("Resumed 3 verdicts"), edit.is_empty(), "{}", run.err);
+    }
+}
