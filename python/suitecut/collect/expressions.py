@@ -111,7 +111,9 @@ class Expressions:
         at = At(plain)
         return at.either(at.is_on(key), probed, plain) if self._doublings < MOST_DOUBLINGS else probed
 
-    def _binary(self, key: int, probe: Callable[..., Any], op: ast.AST, operands: list[ast.expr], plain: ast.expr) -> ast.expr:
+    def _binary(
+        self, key: int, probe: Callable[..., Any], op: ast.AST, operands: list[ast.expr], plain: ast.expr
+    ) -> ast.expr:
         at = At(plain)
         return self.switched(key, at.call_on(OPERATORS[type(op)].function, at.call(probe, key, *operands)), plain)
 

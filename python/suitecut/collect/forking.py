@@ -15,6 +15,13 @@ from .job import Job
 from .trials import Trials
 from .worker import Worker, by_name
 
+# Off goes what would spread the tests, stop for a person, share a file or only cost time.
+_OPTIONS: dict[str, object] = {
+    **dict.fromkeys(["numprocesses", "basetemp", "log_file"]),
+    **dict.fromkeys(["distload", "usepdb", "trace", "stepwise"], False),
+    **{"dist": "no", "tx": [], "tbstyle": "no", "maxfail": 0},
+}
+
 
 class Forking:
     def __init__(self, job: Job, plugins: pytest.PytestPluginManager) -> None:
@@ -24,7 +31,9 @@ class Forking:
         self._worker: Worker | None = None
         # Workers that import reuse each other's bytecode, and the user's caches stay untouched.
         sys.pycache_prefix, sys.dont_write_bytecode = os.path.join(job.folder, "bytecode"), False
-        self._modules = {file: edits.Mutable(file, path) for file, path in {(m["file"], m["path"]) for m in job.mutants}}
+        self._modules = {
+            file: edits.Mutable(file, path) for file, path in {(m["file"], m["path"]) for m in job.mutants}
+        }
         if job.mode != "isolate":
             self._importer.forget_earlier_imports()
         if job.mode == "cold":
@@ -61,10 +70,7 @@ class Forking:
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None, object, object]:
-        """Switches off what would spread the tests, stop for a person, share a file or only cost time."""
-        options = {"numprocesses": None, "dist": "no", "distload": False, "tx": [], "usepdb": False, "trace": False}
-        options |= {"basetemp": None, "log_file": None, "tbstyle": "no", "maxfail": 0, "stepwise": False}
-        vars(config.option).update(options)
+        vars(config.option).update(_OPTIONS)
         return (yield)
 
     @pytest.hookimpl(tryfirst=True)

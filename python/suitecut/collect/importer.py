@@ -39,7 +39,9 @@ class Importer:
         if source is None or _is_test(name.removeprefix(source)):
             return None
         # pytest's own finder claims a package that is a plugin, to rewrite its assertions.
-        others = [each for each in sys.meta_path if each is not self and not type(each).__module__.startswith("_pytest")]
+        others = [
+            each for each in sys.meta_path if each is not self and not type(each).__module__.startswith("_pytest")
+        ]
         specs = (each.find_spec(name, path, target) for each in others if hasattr(each, "find_spec"))
         spec = next(filter(None, specs), None)
         if spec is None:

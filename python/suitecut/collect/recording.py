@@ -41,7 +41,9 @@ class Recording:
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self._measuring.settle()
-        self._report({"collected": [name_of(item) for item in session.items]}, {"import": _encoded(self._measuring.at_import)})
+        self._report(
+            {"collected": [name_of(item) for item in session.items]}, {"import": _encoded(self._measuring.at_import)}
+        )
         self._caches.before_test()
 
     @pytest.hookimpl(wrapper=True)

@@ -74,10 +74,10 @@ class Trials:
                 break
             tests = tests[len(answers) :]
         self._kept.update(() if self._job.all_killers else killers)
-        letter = FAILED if FAILED in killers.values() else next(iter(killers.values()), unnamed)
+        fate = FAILED if FAILED in killers.values() else next(iter(killers.values()), unnamed)
         verdict = {
             "label": self._job.mutants[mutant]["label"],
-            "fate": _FATES.get(letter or "", "survived"),
+            "fate": _FATES.get(fate or "", "survived"),
             "killers": [self._job.tests[test]["name"] for test in killers],
         }
         self._job.report({"verdict": verdict})
