@@ -19,7 +19,10 @@ from .worker import Worker, by_name
 _OPTIONS: dict[str, object] = {
     **dict.fromkeys(["numprocesses", "basetemp", "log_file"]),
     **dict.fromkeys(["distload", "usepdb", "trace", "stepwise"], False),
-    **{"dist": "no", "tx": [], "tbstyle": "no", "maxfail": 0},
+    "dist": "no",
+    "tx": [],
+    "tbstyle": "no",
+    "maxfail": 0,
 }
 
 
