@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 #[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process_group};
+use sysinfo::{ProcessRefreshKind, RefreshKind, System};
 
 use crate::stop::Stop;
 
@@ -52,8 +53,11 @@ pub fn run(command: &mut Command, limits: &Limits<'_>) -> io::Result<Finished> {
     let time = start.elapsed();
     end_group(&mut child);
     let drained = output.recv_timeout(TIME_TO_DRAIN);
-    let output =
-        drained.map_err(|_| io::Error::other("a process that it left holds its output"))??;
+    let output = match (drained, &ending) {
+        (Ok(output), _) => output?,
+        (Err(_), Ok(Ending::TimedOut | Ending::Stopped)) => Vec::new(),
+        (Err(_), _) => return Err(io::Error::other("a process that it left holds its output")),
+    };
     let is_cut = output.len() as u64 > limits.output_bytes;
     Ok(Finished {
         ending: if is_cut { Ending::TooMuchOutput } else { ending? },
@@ -89,9 +93,26 @@ pub fn interrupt(_child: &Child) {
 
 /// Each step fails harmlessly if there is nothing left to end.
 pub fn end_group(child: &mut Child) {
+    if matches!(child.try_wait(), Ok(None)) {
+        end_descendants(child.id());
+    }
     #[cfg(unix)]
     let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
     let _ = (child.kill(), child.wait());
+}
+
+/// Some programs, such as `timeout`, move to a group of their own.
+fn end_descendants(root: u32) {
+    let processes = RefreshKind::nothing().with_processes(ProcessRefreshKind::nothing());
+    let system = System::new_with_specifics(processes);
+    let mut parents = vec![sysinfo::Pid::from_u32(root)];
+    while let Some(parent) = parents.pop() {
+        let children = system.processes().values().filter(|own| own.parent() == Some(parent));
+        for child in children.filter(|child| child.thread_kind().is_none()) {
+            parents.push(child.pid());
+            child.kill();
+        }
+    }
 }
 
 fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum, value_parser};
 
 use super::INTERRUPTED;
 use super::output::{Destination, tell, warn};
-use super::progress::{catch_interrupts, since_interrupt, steps_bar};
+use super::progress::{catch_termination, since_interrupt, steps_bar};
 use crate::bits::ids;
 use crate::collect::{self, Observer, OnDone, Plan, Stage};
 use crate::error::{Error, Result};
@@ -80,7 +80,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let memory_bytes = u64::from(memory_limit) << 20;
     let plan = Plan { sources: source, command, kills, memory_bytes, journal };
 
-    catch_interrupts();
+    catch_termination();
     let on_stage = |stage, steps| -> OnDone {
         let bar = steps_bar(
             if matches!(stage, Stage::Alone) { "test alone" } else { "mutant" },

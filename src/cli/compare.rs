@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum, value_parser};
 
 use super::input::{self, Input};
 use super::output::{Destination, tell, warn};
-use super::progress::{catch_interrupts, since_interrupt, steps_bar};
+use super::progress::{catch_termination, since_interrupt, steps_bar};
 use super::report::open_page;
 use super::solver::parse_time;
 use super::{INTERRUPTED, entrants};
@@ -100,6 +100,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         arguments.report.as_ref().map(|path| open_page(path, &files, &destination)).transpose()?;
     let subjects = arguments.subjects()?;
     if let Some(folder) = &arguments.plots {
+        let mut results = arguments.output.iter().chain(&arguments.report);
+        if let Some(path) = results.find(|path| path.extension().is_some_and(|end| end == "svg")) {
+            let error = Error::new("a plot could replace this file").in_file(path.display());
+            return Err(error.fix("give it a name that does not end in .svg"));
+        }
         std::fs::create_dir_all(folder)
             .map_err(|error| Error::from(error).in_file(folder.display()))?;
     }
@@ -110,7 +115,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             .for_each(|own| tell(format!("Read {} as {}.", own.name, own.matrix.understood_as)));
     }
 
-    catch_interrupts();
+    catch_termination();
     let bar =
         steps_bar("run", subjects.len() * plan.entrants.len() * plan.seeds.len(), arguments.quiet);
     let on_run = |subject: &str, entrant: &str| {

@@ -5,7 +5,7 @@ use clap::Parser;
 use super::solver::SolverFlags;
 use crate::error::{Error, Result};
 use crate::message::quoted;
-use crate::reduce::Options;
+use crate::reduce::{Algorithm, Options};
 use crate::study::compare::{Entrant, Method};
 
 /// The published baselines, the three alternating methods, and the default of `reduce`.
@@ -39,8 +39,12 @@ fn method(recipe: &str, shared: &Options) -> Result<Method> {
     let flags: Vec<String> = words.map(flag).collect::<Result<_>>()?;
     let parsed = AsFlags::try_parse_from([String::new(), algorithm].into_iter().chain(flags));
     let mut options = parsed.map_err(refusal)?.solver.options();
-    if options.effort.is_none() && options.time_limit.is_none() {
-        (options.effort, options.time_limit) = (shared.effort, shared.time_limit);
+    // Cut short, any other would be finished by greedy, and no longer be itself.
+    let takes_limits = options.is_search() || options.algorithm == Algorithm::Fish;
+    match (takes_limits, options.effort.is_some() || options.time_limit.is_some()) {
+        (true, false) => (options.effort, options.time_limit) = (shared.effort, shared.time_limit),
+        (false, true) => return Err(Error::new("only the searches and fish take a limit")),
+        _ => {}
     }
     options.unit_cost = shared.unit_cost;
     options.check()?;

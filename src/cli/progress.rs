@@ -1,7 +1,8 @@
 //! What shows that long work goes on, and Ctrl-C during it.
 
 use std::io::{self, IsTerminal};
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -12,6 +13,7 @@ use crate::matrix::Cost;
 use crate::message::grouped;
 
 static INTERRUPTED_AT: OnceLock<Instant> = OnceLock::new();
+static IS_TERMINATED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// From now on the first Ctrl-C asks the search to end, and a second ends the program.
 pub fn catch_interrupts() {
@@ -23,7 +25,21 @@ pub fn catch_interrupts() {
     });
 }
 
+/// For a command with child processes, which it must end: termination then counts as Ctrl-C.
+pub fn catch_termination() {
+    catch_interrupts();
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGTERM, IS_TERMINATED.clone());
+    // Under `nohup` there is no terminal, and a hang-up must stay ignored.
+    #[cfg(unix)]
+    if io::stderr().is_terminal() {
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGHUP, IS_TERMINATED.clone());
+    }
+}
+
 pub fn since_interrupt() -> Option<Duration> {
+    if IS_TERMINATED.load(Ordering::Relaxed) {
+        INTERRUPTED_AT.get_or_init(Instant::now);
+    }
     INTERRUPTED_AT.get().map(Instant::elapsed)
 }
 

@@ -117,7 +117,7 @@ fn an_external_reducer_is_checked_and_a_failure_is_only_a_marked_row() {
         "all=tail -n +2 | cut -d, -f1",
         "seeded=test $SUITECUT_SEED = 0 && printf 'b\\r\\nc\\r\\n'",
         "crash=echo oh no >&2; exit 3",
-        "hang=sleep 600 & sleep 600",
+        "hang=sleep 600 & timeout 600 sleep 600; true",
         "short=echo a",
         "chatty=echo done",
         "endless=yes",
@@ -160,6 +160,7 @@ fn a_bad_plan_is_refused_before_any_run() {
         ("--algorithms=fish:size=3", "no option"),
         ("--algorithms=fish:count=0", "--fish-count"),
         ("--algorithms=auto:no-simplify", "always simplifies"),
+        ("--algorithms=hgs:time-limit=1ms", "take a limit"),
         ("--algorithms=ge,ge", "label of its own"),
         ("--baseline=exact", "not being compared"),
         ("--external=nothing", "NAME=COMMAND"),
@@ -169,6 +170,7 @@ fn a_bad_plan_is_refused_before_any_run() {
     ] {
         compare(SMALL, &[flag]).refuses(&[cause]);
     }
+    compare(SMALL, &["--plots=.", "-o", "1-in-runtime.svg"]).refuses(&["a plot could replace"]);
     compare(SMALL, &["--evaluate=a", "--evaluate=b"]).refuses(&["2 times for 1 input"]);
 }
 
@@ -216,4 +218,26 @@ fn a_gap_may_be_more_than_the_optimum() {
     let input = "test,cost,m\ndear,7,1\ncheap,2,1\n";
     let table = |seed| compare(input, &["--algorithms=sequential", "--runs=1", "--seed", seed]).out;
     assert!(["0", "1", "2", "3", "4"].into_iter().any(|seed| table(seed).contains("250.0%")));
+}
+
+#[test]
+fn a_shared_limit_cuts_only_searches_and_the_swarm() {
+    let study =
+        compare(SMALL, &["--algorithms=hgs,fish,local", "--time-limit=2", "--runs=1", "--to=json"])
+            .json();
+    assert_eq!(each(&study["algorithms"], "/options/time_limit"), json!([null, 2.0, 2.0]));
+}
+
+#[test]
+fn latex_has_no_ligature_and_no_character_that_pdftex_lacks() {
+    let latex = compare(SMALL, &["--algorithms=λ--é=auto", "--runs=1", "--to=latex"]).ok().out;
+    assert!(latex.contains("[U+03BB]-{}-{}é &"), "{latex}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_study_that_is_terminated_says_how_far_it_came() {
+    let ender = "end=if test $SUITECUT_SEED = 2; then kill $PPID; sleep 600; fi; echo b; echo c";
+    let run = compare(SMALL, &["--algorithms=auto", "--external", ender]);
+    assert!(run.code == 130 && run.out.contains("some have only 2 runs"), "{run:?}");
 }

@@ -33,7 +33,12 @@ pub fn write(
         Markup::Markdown => (markdown::table, markdown::text),
         Markup::Latex => (latex::table, latex::text),
     };
-    tables.iter().try_for_each(|each| writeln!(out, "{}\n", table(each)))?;
+    for (count, each) in (1usize..).zip(tables) {
+        writeln!(out, "{}\n", table(each))?;
+        if matches!(markup, Markup::Latex) && count.is_multiple_of(latex::MOST_WAITING) {
+            writeln!(out, "\\clearpage\n")?;
+        }
+    }
     legend.iter().try_for_each(|each| writeln!(out, "{}", line(each)))
 }
 

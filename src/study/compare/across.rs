@@ -1,5 +1,6 @@
 //! Each entrant over all subjects, and against the baseline with the subjects as pairs.
 
+use num_integer::Integer;
 use serde::Serialize;
 
 use super::{Digest, Plan, SubjectDigest};
@@ -50,11 +51,9 @@ impl Across {
     fn of(subjects: &[SubjectDigest], plan: &Plan, entrant: usize) -> Self {
         let own = || subjects.iter().filter_map(|subject| whole(subject, entrant));
         let mean_of = |figure: fn(&Digest) -> Option<f64>| mean(own().filter_map(figure));
-        let paired = |figure: fn(&Digest) -> Option<f64>| {
+        let paired = |figures: fn(&Digest, &Digest) -> Option<(f64, f64)>| {
             let baseline = plan.baseline_position().filter(|&baseline| baseline != entrant)?;
-            let pair = |subject| {
-                Some((figure(whole(subject, entrant)?)?, figure(whole(subject, baseline)?)?))
-            };
+            let pair = |subject| figures(whole(subject, entrant)?, whole(subject, baseline)?);
             Paired::of(subjects.iter().filter_map(pair))
         };
         Self {
@@ -65,10 +64,20 @@ impl Across {
             optimum_share: mean_of(|own| Some(own.optimum_hits? as f64 / own.runs.len() as f64)),
             kept: mean_of(|own| Some(own.kept?.mean)),
             random_kept: mean_of(|own| Some(own.random_kept?.mean)),
-            cost_test: paired(|own| Some(own.cost?.mean)),
-            time_test: paired(|own| Some(own.seconds?.median)),
+            cost_test: paired(|own, base| Some(mean_costs(own, base))),
+            time_test: paired(|own, base| Some((own.seconds?.median, base.seconds?.median))),
         }
     }
+}
+
+/// In lowest terms, so that equal ratios are equal to the last bit.
+fn mean_costs(own: &Digest, base: &Digest) -> (f64, f64) {
+    let scaled = |one: &Digest, other: &Digest| {
+        one.passed().map(|(_, run)| u128::from(run.units)).sum::<u128>() * other.runs.len() as u128
+    };
+    let (own, base) = (scaled(own, base), scaled(base, own));
+    let divisor = own.gcd(&base).max(1);
+    ((own / divisor) as f64, (base / divisor) as f64)
 }
 
 impl Paired {
@@ -76,7 +85,7 @@ impl Paired {
     /// zero has none, and is left out.
     fn of(pairs: impl Iterator<Item = (f64, f64)>) -> Option<Self> {
         let difference =
-            |(own, base): (f64, f64)| if own == base { 0.0 } else { (own / base).ln() };
+            |(own, base): (f64, f64)| if own == base { 0.0 } else { own.ln() - base.ln() };
         let differences: Vec<f64> = pairs.map(difference).filter(|d| d.is_finite()).collect();
         let count = |is_it: fn(f64) -> bool| differences.iter().filter(|&&d| is_it(d)).count();
         let test = wilcoxon(&differences);

@@ -66,6 +66,9 @@ pub struct Run {
 pub struct Figures {
     pub size: usize,
     pub cost: Number,
+    /// The cost in the subject's unit.
+    #[serde(skip)]
+    pub units: u64,
     pub reduction_rate: f64,
     /// The cost above the bound, as a share of the bound. `None` above a bound of zero.
     pub gap: Option<f64>,
@@ -122,6 +125,7 @@ impl Figures {
         Self {
             size: passed.size,
             cost: Number(unit.times(passed.cost)),
+            units: passed.cost,
             reduction_rate: (tests - passed.size) as f64 / tests.max(1) as f64,
             gap: (bound > 0 || excess == 0).then(|| excess as f64 / bound.max(1) as f64),
             kept: passed.kept.map(|kept| kept.share),

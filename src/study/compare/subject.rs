@@ -17,6 +17,7 @@ use crate::reduce::{Watch, reduce_under};
 
 /// Apart from the streams that the algorithms draw from under the same seed.
 const SHUFFLING_WORKER: u64 = u64::MAX;
+const TURNS_WORKER: u64 = u64::MAX - 1;
 
 pub struct Subject {
     pub name: String,
@@ -44,20 +45,19 @@ impl Subject {
         self.matrix.warnings().iter().chain(of_evaluation).map(|warning| warning.of(&self.name))
     }
 
-    /// The entrants take turns, so that a machine that slows down slows them alike.
+    /// The entrants take turns in a random order, so that whatever slows the machine slows them alike.
     pub(super) fn trials(&self, plan: &Plan, observer: &Observer<'_>) -> Result<Trials> {
         let (policy, stop) = (self.policy(), observer.stop);
         let watch = Watch { stop, ..Watch::NONE };
         let reference = reduce_under(&self.matrix, &policy, &plan.reference, &watch)?;
         let mut by_entrant: Vec<Vec<Trial>> = plan.entrants.iter().map(|_| Vec::new()).collect();
-        'seeds: for (round, &seed) in plan.seeds.iter().enumerate() {
+        'seeds: for &seed in &plan.seeds {
             let shuffled = self.shuffled(&policy, seed);
-            if round == 0 {
-                plan.entrants.iter().for_each(|entrant| warm_up(&entrant.method, &shuffled, stop));
-            }
-            for turn in 0..plan.entrants.len() {
-                let at = (round + turn) % plan.entrants.len();
+            let mut turns: Vec<usize> = (0..plan.entrants.len()).collect();
+            turns.shuffle(&mut stream(seed, TURNS_WORKER));
+            for at in turns {
                 let entrant = &plan.entrants[at];
+                warm_up(&entrant.method, &shuffled, by_entrant[at].last(), stop);
                 (observer.on_run)(&self.name, &entrant.name);
                 let trial = Trial::of(&entrant.method, &shuffled, plan.timeout, stop)?;
                 if stop.is_due() {

@@ -30,6 +30,11 @@ pub fn legend(study: &Study) -> Vec<String> {
         ),
     ];
     lines.truncate(study.plan.entrants.len());
+    let of_last = study.subjects.last().into_iter().flat_map(|last| &last.algorithms);
+    if study.warnings.iter().any(|warning| warning.code == "interrupted") {
+        let fewest = counted(of_last.map(|own| own.runs.len()).min().unwrap_or(0), "run");
+        lines.push(format!("Interrupted: on the last subject shown, some have only {fewest}."));
+    }
     if study.subjects.iter().any(|subject| subject.evaluated_on.is_some()) {
         lines.push("Random is what all suites of the same size keep on average.".into());
     }

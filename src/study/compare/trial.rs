@@ -18,6 +18,7 @@ use crate::verify::Coverage;
 
 /// A longer run gains nothing from warm caches.
 const LONGEST_WARM_UP: Duration = Duration::from_millis(200);
+const SHORT_SECONDS: f64 = 0.02;
 
 /// A subject with its tests in the order of one seed.
 pub struct Shuffled<'a> {
@@ -87,8 +88,13 @@ impl Trial {
     }
 }
 
-/// Whatever goes wrong here goes wrong in the timed run too, and is reported there.
-pub fn warm_up(method: &Method, shuffled: &Shuffled<'_>, stop: Stop<'_>) {
+/// Before the first run and every short one of our own, which would otherwise pay for the caches
+/// that another entrant has used. What goes wrong here is reported by the timed run.
+pub fn warm_up(method: &Method, shuffled: &Shuffled<'_>, last: Option<&Trial>, stop: Stop<'_>) {
+    let is_external = matches!(method, Method::External { .. });
+    if last.is_some_and(|last| is_external || last.seconds > SHORT_SECONDS) {
+        return;
+    }
     let start = Instant::now();
     let late = || stop.0().max(start.elapsed().checked_sub(LONGEST_WARM_UP));
     let _ = answer(method, shuffled, LONGEST_WARM_UP, Stop(&late));

@@ -27,9 +27,10 @@ impl Spread {
     }
 }
 
-/// Taken step by step, so that equal values have exactly their own value as the mean.
+/// Exact for whole numbers, and for values that are all equal.
 pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let step =
-        |(_, mean): (f64, f64), (count, value): (f64, f64)| (count, mean + (value - mean) / count);
-    (1..).map(f64::from).zip(values).reduce(step).map(|(_, mean)| mean)
+    let values: Vec<f64> = values.into_iter().collect();
+    let (&first, count) = (values.first()?, values.len() as f64);
+    let is_constant = values.iter().all(|&value| value == first);
+    Some(if is_constant { first } else { values.iter().sum::<f64>() / count })
 }

@@ -76,4 +76,5 @@ fn quartiles_are_interpolated() {
     let expected = Spread { mean: 4.0, min: 1.0, q1: 1.75, median: 2.5, q3: 4.75, max: 10.0 };
     assert_eq!(Spread::of([10.0, 1.0, 3.0, 2.0]), Some(expected));
     assert_eq!((Spread::of([]), mean([0.1; 30])), (None, Some(0.1)));
+    assert_eq!(mean(floats([10, 10, 8, 9, 10, 8, 8, 9, 10, 8].repeat(3))), Some(9.0));
 }
