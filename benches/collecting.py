@@ -6,6 +6,7 @@ Usage: collecting.py overhead|kills SOURCE [PYTEST ARGUMENTS]
 
 import csv
 import json
+import os
 import random
 import shutil
 import statistics
@@ -27,6 +28,11 @@ def seconds(command: list[str]) -> float:
     if done.returncode > 1:
         sys.exit(done.stdout + done.stderr)
     return time.perf_counter() - start
+
+
+def cpu_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def collect(source: str, matrix: Path, flags: list[str], pytest: list[str]) -> float:
@@ -81,7 +87,11 @@ def on_the_other_half(matrix: Path, kills: dict[str, set[str]], seed: int) -> tu
 def kept_kills(source: str, pytest: list[str], folder: Path) -> None:
     weak, first, full = (folder / f"{name}.csv" for name in ("weak", "first", "full"))
     collect(source, weak, [], pytest)
-    times = collect(source, first, ["--confirm"], pytest), collect(source, full, ["--confirm", "all"], pytest)
+    times = []
+    for matrix, flags in (first, ["--confirm"]), (full, ["--confirm", "all"]):
+        before = cpu_seconds()
+        collect(source, matrix, flags, pytest)
+        times.append(cpu_seconds() - before)
     kills = killers(full)
     halves = [on_the_other_half(first, kills, seed) for seed in range(ROUNDS)]
     shares = {
@@ -95,7 +105,7 @@ def kept_kills(source: str, pytest: list[str], folder: Path) -> None:
         print(f"| {name} | {share:.1%} ({size:.0f}) |")
     print(f"| real kills | {len(kills):,} |")
     print(f"| of them, missed by weak kills | {len(kills.keys() - killers(weak).keys())} |")
-    print(f"| --confirm against --confirm all | {times[0]:.0f} s of {times[1]:.0f} s ({times[0] / times[1]:.0%}) |")
+    print(f"| CPU time against --confirm all | {times[0]:.0f} s of {times[1]:.0f} s ({times[0] / times[1]:.0%}) |")
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ class _Worker:
 
 
 def cpu_limit(seconds: float) -> float:
-    return 0.5 + 5 * seconds
+    return 0.2 + 5 * seconds
 
 
 def wall_limit(seconds: float) -> float:
