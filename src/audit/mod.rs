@@ -4,6 +4,7 @@
 
 mod claims;
 pub mod findings;
+mod lines;
 mod stored;
 
 pub use claims::Optimality;

@@ -4,13 +4,19 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
-use crate::bits::ids;
+use super::lines::find_listed;
+use crate::bits::{Mask, TestId, ids};
 use crate::error::{Error, Result};
 use crate::export::json::{FORMAT_VERSION, Number, StoredCertificate, StoredOptions};
-use crate::export::list::{self, Listed};
+use crate::export::list::Listed;
+use crate::export::runner::DESELECT;
 use crate::matrix::Matrix;
+use crate::message::{examples, quoted};
 use crate::reduce::Proof;
 use crate::verify::find_tests;
+
+const READ_BACK: &str =
+    "give what --to list, json or pytest writes; other formats are not read back";
 
 pub enum StoredSuite {
     List(String, Listed),
@@ -73,9 +79,13 @@ impl StoredSuite {
     /// The names of the kept tests. A test that a list of dropped ones lacks is kept.
     pub fn names<'s>(&'s self, matrix: &'s Matrix) -> Vec<Cow<'s, str>> {
         match self {
-            Self::List(text, Listed::Kept) => typed_names(text, matrix).collect(),
+            Self::List(text, Listed::Kept) => {
+                let (kept, unknown) = find_listed(text, Listed::Kept, matrix);
+                let known = kept.iter().map(|test| matrix.tests.get(test).into());
+                known.chain(unknown.into_iter().map(Cow::from)).collect()
+            }
             Self::List(text, Listed::Dropped) => {
-                let (dropped, _) = find_tests(matrix, typed_names(text, matrix));
+                let (dropped, _) = find_listed(text, Listed::Dropped, matrix);
                 let kept = ids(matrix.tests.len()).filter(|&test| !dropped.contains(test));
                 kept.map(|test| matrix.tests.get(test).into()).collect()
             }
@@ -85,17 +95,46 @@ impl StoredSuite {
 
     /// The stored names that no test of the input has.
     pub fn unknown(&self, matrix: &Matrix) -> Vec<String> {
+        self.find(matrix).1
+    }
+
+    /// Some unknown names are usual, since tests come and go. If all are unknown, they are spelled
+    /// differently or this is another kind of file.
+    pub fn check_known(&self, matrix: &Matrix) -> Result<()> {
+        let (known, unknown) = self.find(matrix);
+        // A script may have a name or two on lines of their own.
+        if known.count() > 0 && unknown.first().is_some_and(|line| line.starts_with("#!/")) {
+            return Err(Error::new("this is a script, not a list of tests").fix(READ_BACK));
+        }
+        if known.count() > 0 || unknown.is_empty() {
+            return Ok(());
+        }
+        let fault = format!("no name here is a test of the input: {}", examples(&unknown));
+        let like = |name| format!("its tests have names like {}", quoted(name));
+        let error = matrix.tests().take(1).map(like).fold(Error::new(fault), Error::fix);
+        Err(match self {
+            Self::List(_, Listed::Kept) if unknown[0].starts_with(DESELECT) => {
+                error.fix("these are dropped tests, for --dropped or --previous-dropped")
+            }
+            Self::List(..) => error.fix(READ_BACK),
+            Self::Result(_) => error,
+        })
+    }
+
+    /// A misread list of dropped tests would leave the whole suite, which passes any check. One of
+    /// kept tests fails by itself.
+    pub fn check_dropped(&self, matrix: &Matrix) -> Result<()> {
         match self {
-            Self::List(text, _) => find_tests(matrix, typed_names(text, matrix)).1,
-            Self::Result(result) => find_tests(matrix, &result.selected).1,
+            Self::List(_, Listed::Dropped) => self.check_known(matrix),
+            _ => Ok(()),
         }
     }
-}
 
-/// Spaces round a typed name do not matter, unless a test is named with them.
-fn typed_names<'s>(text: &'s str, matrix: &Matrix) -> impl Iterator<Item = Cow<'s, str>> {
-    list::names(text).map(|name| match matrix.tests.find(&*name) {
-        Some(_) => name,
-        None => name.trim().to_owned().into(),
-    })
+    /// The tests that are named, and the names that no test has.
+    fn find(&self, matrix: &Matrix) -> (Mask<TestId>, Vec<String>) {
+        match self {
+            Self::List(text, listed) => find_listed(text, *listed, matrix),
+            Self::Result(result) => find_tests(matrix, &result.selected),
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! `suitecut verify --against`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::CHECK_FAILED;
@@ -17,11 +17,11 @@ use crate::verify::find_tests;
 pub fn run(
     input: &Input,
     against: &[PathBuf],
-    stored: Option<&StoredSuite>,
+    suite: Option<(&Path, &StoredSuite)>,
     flags: &ReadFlags<'_>,
     quiet: bool,
 ) -> Result<ExitCode> {
-    let options = stored.map(StoredSuite::options).unwrap_or_default();
+    let options = suite.map(|(_, stored)| stored.options()).unwrap_or_default();
     let read = input.options(options.read);
     let old = input::read(against.iter().map(|path| input::file_or_pipe(path)), &read, quiet)?;
     let new = input.read(&ReadOptions { costs: None, cost: None, ..read }, quiet)?;
@@ -30,13 +30,16 @@ pub fn run(
     let policy = Policy::resolve(&old, options.reduce.unit_cost, &constraints, Vec::new())?;
 
     let mut runs = Runs::whole(&old, &new, &policy);
-    if let Some(stored) = stored {
+    if let Some((path, stored)) = suite {
+        stored.check_dropped(&old).map_err(input::blame(path))?;
+        runs.unknown = stored.unknown(&old);
         runs.measured = find_tests(&new, stored.names(&new)).0;
         runs.kept = find_tests(&old, stored.names(&old)).0;
     }
     let rerun = runs.compare()?;
     let of_old = old.warnings().iter().chain(&policy.warnings).map(|own| own.of("old run"));
     warn(&of_old.chain(new.warnings().iter().map(|own| own.of("new run"))).collect::<Vec<_>>());
+    warn(findings::warning(&runs).as_slice());
     let is_read = Destination::StandardOutput.write(|out| findings::write(out, &old, &rerun))?;
     if is_read && !quiet {
         tell(findings::summary(&runs, &rerun));

@@ -98,7 +98,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let destination = Destination::open(arguments.output.as_deref(), &files)?;
     let page =
         arguments.report.as_ref().map(|path| open_page(path, &files, &destination)).transpose()?;
-    let subjects = arguments.subjects()?;
+    let (subjects, opened) = arguments.subjects()?;
+    destination.spare("-o", &opened)?;
+    page.iter().try_for_each(|page| page.spare("--report", &opened))?;
     if let Some(folder) = &arguments.plots {
         let mut results = arguments.output.iter().chain(&arguments.report);
         if let Some(path) = results.find(|path| path.extension().is_some_and(|end| end == "svg")) {
@@ -135,6 +137,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     if let Some(folder) = &arguments.plots {
         for (name, svg) in comparison::plot_files(&study) {
             let file = Destination::open_for("--plots", Some(&folder.join(name)), &files)?;
+            file.spare("--plots", &opened)?;
             file.write(|out| out.write_all(svg.as_bytes()))?;
         }
     }
@@ -166,8 +169,9 @@ impl Arguments {
         Ok(Plan { entrants, baseline, seeds, reference, timeout })
     }
 
-    /// All are read before the first run, so that a bad one wastes no time.
-    fn subjects(&self) -> Result<Vec<Subject>> {
+    /// All are read before the first run, so that a bad one wastes no time. Also gives the
+    /// files that the readers opened.
+    fn subjects(&self) -> Result<(Vec<Subject>, Vec<PathBuf>)> {
         let options = self.input.options(ReadOptions::default());
         let paths = self.input.paths();
         if options.shards {
@@ -195,6 +199,9 @@ impl Arguments {
                 other.map(|(name, other)| Evaluation::new(&matrix, name.clone(), other));
             Ok(Subject { name: name(path), evaluation: evaluation.transpose()?, matrix })
         };
-        paths.into_iter().enumerate().map(subject).collect()
+        let subjects = paths.into_iter().enumerate().map(subject).collect::<Result<Vec<_>>>()?;
+        let all = subjects.iter().map(|own| &own.matrix).chain(others.iter().map(|own| &own.1));
+        let opened = all.flat_map(|matrix| matrix.opened.clone()).collect();
+        Ok((subjects, opened))
     }
 }

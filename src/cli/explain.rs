@@ -95,6 +95,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(stored) => prepare_for(stored, &request, quiet)?,
         None => request.prepare(quiet, |_| Ok(Vec::new()))?,
     };
+    destination.spare("-o", &matrix.opened)?;
+    if let Some((path, stored)) = suite.as_deref().zip(stored.as_ref()) {
+        stored.check_dropped(&matrix).map_err(input::blame(path))?;
+    }
     let question = Question::of(&matrix, &tests, &requirements)?;
 
     let (suite, warnings, summary) = match &stored {

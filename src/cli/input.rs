@@ -105,6 +105,7 @@ impl Input {
             shards: self.shards || defaults.shards,
             costs,
             cost,
+            opened: defaults.opened,
         }
     }
 
@@ -135,6 +136,14 @@ pub fn read<'a>(
 /// `None` is standard input.
 pub fn file_or_pipe(path: &Path) -> Option<&Path> {
     Some(path).filter(|&path| path != "-")
+}
+
+/// Names the file, or the pipe, in an error.
+pub fn blame(path: &Path) -> impl FnOnce(Error) -> Error {
+    move |error| match file_or_pipe(path) {
+        Some(path) => error.in_file(path.display()),
+        None => error.in_file("standard input"),
+    }
 }
 
 pub fn check_one_pipe<'a>(files: impl IntoIterator<Item = Option<&'a Path>>) -> Result<()> {

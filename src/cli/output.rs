@@ -15,6 +15,7 @@ use crate::message::Warning;
 const DESCRIPTOR_FOLDER: &str = "/dev/fd";
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
+const OVERWRITES: &str = "the result would overwrite the input";
 
 /// Writes a line to standard error. There is nowhere to report that this failed.
 pub fn tell(message: impl Display) {
@@ -52,7 +53,7 @@ impl Destination {
             Ok(data) if data.is_dir() => return refuse("this is a folder"),
             Ok(data) if !data.is_file() => return Ok(Self::Stream(path.to_owned())),
             Ok(_) if inputs.iter().any(|&input| is_input(path, input)) => {
-                return refuse("the result would overwrite the input");
+                return refuse(OVERWRITES);
             }
             Ok(_) if is_file_at(Handle::stdout(), path) => return Ok(Self::StandardOutput),
             Ok(_) if link_chain(path).any(|link| is_descriptor(&link)) => {
@@ -67,6 +68,17 @@ impl Destination {
         }
         let file = AtomicWriteFile::open(target).map_err(failed)?;
         Ok(Self::File(path.to_owned(), file))
+    }
+
+    /// Fails if this is one of the files that a reader opened by itself, which only reading tells.
+    pub fn spare(&self, flag: &str, opened: &[PathBuf]) -> Result<()> {
+        let (Self::File(path, _) | Self::Stream(path)) = self else { return Ok(()) };
+        if path.is_file() && opened.iter().any(|input| is_input(path, Some(input))) {
+            let fix =
+                format!("this file is read with the one that you named; give {flag} another name");
+            return Err(Error::new(OVERWRITES).in_file(path.display()).fix(fix));
+        }
+        Ok(())
     }
 
     /// The path, if the result can be read from there later.

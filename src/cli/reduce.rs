@@ -87,6 +87,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         To::Runner(runner) => runner.links(matrix, listed),
         _ => Ok(Vec::new()),
     })?;
+    destination.spare("-o", &matrix.opened)?;
+    report.iter().try_for_each(|report| report.spare(&matrix))?;
     options.reduce.order = order;
     let reading = start.elapsed();
     let mut outcome = watched(&matrix, &policy, &options.reduce, quiet)?;
@@ -122,7 +124,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         }
         tell(summary::summary(&matrix, &policy, &outcome, &options.reduce, start.elapsed()));
         if let Some(command) = command {
-            tell(summary::how_to_run(&command, is_saved));
+            tell(summary::how_to_run(&command, listed, is_saved));
         }
     }
     Ok(if since_interrupt().is_some() { INTERRUPTED.into() } else { ExitCode::SUCCESS })

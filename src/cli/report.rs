@@ -33,6 +33,10 @@ impl Report {
         Ok(Self { destination, inputs })
     }
 
+    pub fn spare(&self, matrix: &Matrix) -> Result<()> {
+        self.destination.spare("--report", &matrix.opened)
+    }
+
     pub fn write(
         self,
         matrix: &Matrix,

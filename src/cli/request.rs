@@ -62,19 +62,22 @@ impl Request {
         let mut reduce = self.solver.options();
         reduce.constraints = flags.constraints(Constraints::default());
         reduce.check()?;
-        let previous = previous.map(|path| stored_suite(path, listed)).transpose()?;
+        let stored = previous.map(|path| stored_suite(path, listed)).transpose()?;
 
         let read = self.input.options(ReadOptions::default());
         let matrix = self.input.read(&read, quiet)?;
         flags.check_lines(&matrix)?;
+        if let Some((path, stored)) = previous.zip(stored.as_ref()) {
+            stored.check_known(&matrix).map_err(input::blame(path))?;
+        }
         let policy =
             Policy::resolve(&matrix, reduce.unit_cost, &reduce.constraints, links(&matrix)?)?;
         reduce.previous =
-            previous.map(|suite| suite.names(&matrix).into_iter().map(String::from).collect());
+            stored.map(|suite| suite.names(&matrix).into_iter().map(String::from).collect());
         Ok(Prepared { matrix, policy, options: StoredOptions { read, reduce } })
     }
 }
 
 pub fn stored_suite(path: &Path, listed: Listed) -> Result<StoredSuite> {
-    StoredSuite::parse(input::text(path)?, listed).map_err(|error| error.in_file(path.display()))
+    StoredSuite::parse(input::text(path)?, listed).map_err(input::blame(path))
 }

@@ -6,10 +6,10 @@ use std::process::ExitCode;
 use clap::{Args, ValueEnum};
 
 use super::CHECK_FAILED;
-use super::input::{self, Input};
+use super::input::{self, Input, blame};
 use super::output::{Destination, tell, warn};
 use super::request::stored_suite;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::export::list::Listed;
 use crate::import::{Criterion, ReadOptions, collected};
 use crate::study::score::{self, Equivalent, Subject, Suite, Threshold};
@@ -70,6 +70,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     // A result's own options are not applied: as a rule it was cut on another input.
     let options = input.options(ReadOptions::default());
     let mut matrix = input.read(&options, quiet)?;
+    destination.spare("-o", &matrix.opened)?;
     if matrix.kills.is_some() && options.criterion.is_none() {
         collected::narrow(&mut matrix, Criterion::Mutant);
     }
@@ -99,11 +100,4 @@ fn read<T>(
     content: impl FnOnce(&Path) -> Result<T>,
 ) -> Result<Option<(&Path, T)>> {
     path.map(|path| Ok((path, content(path)?))).transpose()
-}
-
-fn blame(path: &Path) -> impl FnOnce(Error) -> Error {
-    move |error| match input::file_or_pipe(path) {
-        Some(path) => error.in_file(path.display()),
-        None => error.in_file("standard input"),
-    }
 }

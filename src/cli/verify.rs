@@ -50,18 +50,19 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let own_files = suite.iter().chain(&against).map(|path| input::file_or_pipe(path));
     input::check_one_pipe(files.chain(own_files))?;
     let listed = if dropped { Listed::Dropped } else { Listed::Kept };
-    let stored = suite.map(|path| stored_suite(&path, listed)).transpose()?;
+    let stored = suite.as_deref().map(|path| stored_suite(path, listed)).transpose()?;
     let flags = policy.read()?;
-    let stored = match stored {
-        Some(stored) if against.is_empty() => stored,
-        _ => return against::run(&input, &against, stored.as_ref(), &flags, quiet),
+    let (path, stored) = match suite.as_deref().zip(stored.as_ref()) {
+        Some(suite) if against.is_empty() => suite,
+        suite => return against::run(&input, &against, suite, &flags, quiet),
     };
     let StoredOptions { read, reduce } = stored.options();
     let matrix = input.read(&input.options(read), quiet)?;
+    stored.check_dropped(&matrix).map_err(input::blame(path))?;
     flags.check_lines(&matrix)?;
     let constraints = flags.constraints(reduce.constraints);
     let policy = Policy::resolve(&matrix, unit_cost || reduce.unit_cost, &constraints, Vec::new())?;
-    let audit = Audit::of(&matrix, &policy, &stored);
+    let audit = Audit::of(&matrix, &policy, stored);
     warn(matrix.warnings());
     warn(&policy.warnings);
     let is_read =

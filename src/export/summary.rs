@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::matrix::{Cost, CostKind, Matrix};
+use super::list::Listed;
+use crate::matrix::{Cost, CostKind, Matrix, Status};
 use crate::message::{counted, examples, grouped};
 use crate::policy::Policy;
 use crate::reduce::{Change, Goal, Options, Outcome};
@@ -37,8 +38,12 @@ pub fn findings(
     lines.into_iter().flatten().collect()
 }
 
-pub fn how_to_run(command: &str, is_saved: bool) -> String {
-    let lead = if is_saved { "Run them with" } else { "Save this under the name below, and run" };
+pub fn how_to_run(command: &str, listed: Listed, is_saved: bool) -> String {
+    let lead = match (is_saved, listed) {
+        (false, _) => "Save this under the name below, and run",
+        (true, Listed::Kept) => "Run them with",
+        (true, Listed::Dropped) => "Run all but the dropped tests with",
+    };
     format!("{lead}:\n  {command}")
 }
 
@@ -89,11 +94,26 @@ fn covered(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> String {
     if !outcome.forbidden_loss.is_empty() {
         line += &(more(outcome.forbidden_loss.len()) + " lost with the forbidden tests");
     }
-    if !outcome.uncoverable.is_empty() {
-        let names = examples(outcome.uncoverable.iter().map(|&at| matrix.requirements.get(at)));
-        line += &format!("{} covered by no test: {names}", more(outcome.uncoverable.len()));
+    let status = |at| matrix.details.status(at);
+    let is_gap = |&&at: &&_| !matches!(status(at), Some(Status::Unviable | Status::NotRun));
+    let gaps: Vec<&str> =
+        outcome.uncoverable.iter().filter(is_gap).map(|&at| matrix.requirements.get(at)).collect();
+    if !gaps.is_empty() {
+        line += &format!("{} covered by no test: {}", more(gaps.len()), examples(&gaps));
     }
-    line + "."
+    line + "." + &untried(matrix, outcome).unwrap_or_default()
+}
+
+/// The mutants that no test had a chance to kill, which are no gap in the suite.
+fn untried(matrix: &Matrix, outcome: &Outcome) -> Option<String> {
+    let part = |(status, what)| {
+        let has_it = |&&at: &&_| matrix.details.status(at) == Some(status);
+        let count = outcome.uncoverable.iter().filter(has_it).count();
+        (count > 0).then(|| format!("{} that {what}", counted(count, "mutant")))
+    };
+    let kinds = [(Status::Unviable, "did not build or load"), (Status::NotRun, "did not run")];
+    let parts = kinds.into_iter().filter_map(part).reduce(|a, b| format!("{a}, and {b}"))?;
+    Some(format!(" That leaves aside {parts}."))
 }
 
 fn gap(outcome: &Outcome) -> String {

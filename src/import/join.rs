@@ -73,7 +73,8 @@ pub fn join(mut inputs: Vec<Input>, options: &ReadOptions) -> Result<Matrix> {
         matrix.costs.iter_mut().for_each(|costs| costs.kind = CostKind::Seconds);
     }
     let kills = inputs.iter().filter_map(|input| input.matrix.kills).min();
-    Ok(Matrix { warnings, is_truncated, kills, ..matrix })
+    let omits_idle_tests = inputs.iter().any(|input| input.matrix.omits_idle_tests);
+    Ok(Matrix { warnings, is_truncated, kills, omits_idle_tests, ..matrix })
 }
 
 /// Equal labels in different inputs are different requirements, so each is told by its input's
@@ -136,6 +137,7 @@ fn copy_test(from: &Matrix, own: TestId, builder: &mut MatrixBuilder, test: Test
     if let Some(own) = from.details.test(own) {
         let joined = builder.details.test_mut(test);
         joined.selector = joined.selector.take().or_else(|| own.selector.clone());
+        joined.has_outcome |= own.has_outcome;
         joined.is_failing |= own.is_failing;
         joined.must_be_kept |= own.must_be_kept;
         joined.is_unmeasured |= own.is_unmeasured;

@@ -6,6 +6,7 @@ mod hgr;
 mod integers;
 mod join;
 mod lists;
+mod opened;
 mod options;
 mod reader;
 mod review;
@@ -21,6 +22,7 @@ use std::path::Path;
 pub use options::{CostFrom, Criterion, Format, ReadOptions, TestsIn};
 
 use self::join::Input;
+use self::opened::Opened;
 use self::source::Source;
 use crate::error::{Error, Result};
 use crate::matrix::Matrix;
@@ -70,6 +72,7 @@ pub(crate) fn read_sources<'a>(
     sources: impl IntoIterator<Item = (String, Result<Source<'a>>)>,
     options: &ReadOptions,
 ) -> Result<Matrix> {
+    let options = &ReadOptions { opened: Opened::recording(), ..options.clone() };
     let mut inputs = Vec::new();
     let mut is_criterion_used = false;
     for (name, source) in sources {
@@ -80,13 +83,14 @@ pub(crate) fn read_sources<'a>(
             let path = source.path.clone();
             let mut matrix = (reader.read)(source, &ReadOptions { criterion, ..options.clone() })?;
             if reader.format == Format::Matrix && collected::is_collected(&matrix) {
-                collected::complete(&mut matrix, path.as_deref())?;
+                collected::complete(&mut matrix, path.as_deref(), options)?;
                 let criterion = criterion_for(collected::CRITERIA, options.criterion)?;
                 is_criterion_used |= criterion.is_some();
                 criterion
                     .into_iter()
                     .for_each(|criterion| collected::narrow(&mut matrix, criterion));
             }
+            review::note_format(&mut matrix, reader.format);
             Ok((matrix, reader.format))
         };
         let (matrix, format) = source.and_then(read).map_err(|error| error.in_file(&name))?;
@@ -99,7 +103,7 @@ pub(crate) fn read_sources<'a>(
     let mut matrix = join::join(inputs, options)?;
     costs::apply(&mut matrix, options)?;
     review::review(&mut matrix);
-    Ok(matrix)
+    Ok(Matrix { opened: options.opened.paths(), ..matrix })
 }
 
 /// A coverage criterion says nothing about a mutation report beside it, and the other way round.

@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
 
+use super::opened::Opened;
 use crate::error::{Error, Result};
 use crate::message::quoted;
 
@@ -104,6 +105,8 @@ pub struct ReadOptions {
     pub costs: Option<PathBuf>,
     /// Takes the costs from the input itself.
     pub cost: Option<CostFrom>,
+    #[serde(skip)]
+    pub(crate) opened: Opened,
 }
 
 impl ReadOptions {

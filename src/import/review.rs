@@ -1,8 +1,19 @@
 //! The warnings that follow from a report's details, whichever tool wrote it.
 
+use super::Format;
 use crate::bits::{Mask, RequirementId, ids};
 use crate::matrix::{Matrix, Status};
 use crate::message::{Warning, counted, examples};
+
+/// Records what every report of a format tells, and what it leaves out.
+pub fn note_format(matrix: &mut Matrix, format: Format) {
+    use Format::{CargoMutants, CoveragePy, Gzoltar, Major, Pit, Stryker};
+    matrix.omits_idle_tests |= matches!(format, CoveragePy | Pit);
+    // GZoltar states each outcome, and the mutation tools use only tests that pass.
+    if matches!(format, Gzoltar | Stryker | Pit | CargoMutants | Major) {
+        ids(matrix.tests.len()).for_each(|test| matrix.details.test_mut(test).has_outcome = true);
+    }
+}
 
 pub fn review(matrix: &mut Matrix) {
     let warnings = [failing_tests(matrix), unnamed_killers(matrix)];

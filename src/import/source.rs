@@ -25,6 +25,7 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
+        options.opened.note(path);
         let stream = if path.is_dir() { Box::new(io::empty()) } else { open(path)? };
         Self::new(stream, Some(path), options).map_err(|error| error.in_file(path.display()))
     }

@@ -79,6 +79,8 @@ impl MatrixBuilder {
             is_truncated: self.is_truncated,
             kills: None,
             has_only_own_ids: false,
+            omits_idle_tests: false,
+            opened: Vec::new(),
             warnings: self.warnings,
             understood_as: String::new(),
         })

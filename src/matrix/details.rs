@@ -21,6 +21,8 @@ pub enum Selector {
 #[derive(Clone, Debug, Default)]
 pub struct TestDetails {
     pub selector: Option<Selector>,
+    /// Whether the input tells if it failed.
+    pub has_outcome: bool,
     /// Whether it failed on the unchanged program.
     pub is_failing: bool,
     pub seconds: Option<Cost>,

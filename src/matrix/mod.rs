@@ -5,6 +5,8 @@ mod cost;
 mod details;
 mod names;
 
+use std::path::PathBuf;
+
 pub use builder::MatrixBuilder;
 pub use cost::Cost;
 pub(crate) use cost::{CostKind, Costs};
@@ -32,6 +34,10 @@ pub struct Matrix {
     pub(crate) kills: Option<Kills>,
     /// Whether the labels are a report's running numbers, which mean nothing in another report.
     pub(crate) has_only_own_ids: bool,
+    /// Whether tests that hit nothing may be missing, with nothing to say which.
+    pub(crate) omits_idle_tests: bool,
+    /// The files that were read beside or inside those that the caller named.
+    pub(crate) opened: Vec<PathBuf>,
     pub(crate) warnings: Vec<Warning>,
     /// How the input was understood, for the summary.
     pub(crate) understood_as: String,

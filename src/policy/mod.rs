@@ -1,6 +1,8 @@
 //! What counts as a suite of a matrix, and what a suite costs. Solvers and checker both obey it.
 
+mod blind;
 mod constraints;
+mod glob;
 mod groups;
 pub(crate) mod patterns;
 mod resolve;

@@ -1,7 +1,6 @@
 //! The tests that a list of names and globs stands for.
 
-use globset::GlobBuilder;
-
+use super::glob::matcher;
 use crate::bits::{Mask, TestId, ids};
 use crate::error::{Error, Result};
 use crate::matrix::Matrix;
@@ -30,8 +29,7 @@ fn by_glob(matrix: &Matrix, pattern: &str) -> Option<Vec<TestId>> {
     let has_wildcard = pattern.contains(['*', '?']);
     let readings = has_wildcard.then_some((literal.as_str(), false)).into_iter();
     readings.chain([(pattern, true)]).find_map(|(glob, has_escapes)| {
-        let glob = GlobBuilder::new(glob).backslash_escape(has_escapes).build().ok()?;
-        let matcher = glob.compile_matcher();
+        let matcher = matcher(glob, has_escapes)?;
         let tests = ids(matrix.tests.len());
         let matches: Vec<_> = tests.filter(|&t| matcher.is_match(matrix.tests.get(t))).collect();
         (!matches.is_empty()).then_some(matches)

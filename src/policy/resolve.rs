@@ -1,7 +1,7 @@
 //! Turns constraints that are stated by name into the policy of one matrix.
 
 use super::scope::scope;
-use super::{Constraints, CostLimit, GroupBy, Groups, Link, Policy, links_by, patterns};
+use super::{Constraints, CostLimit, GroupBy, Groups, Link, Policy, blind, links_by, patterns};
 use crate::bits::{TestId, ids};
 use crate::error::{Error, Result};
 use crate::matrix::{Cost, CostKind, Matrix};
@@ -23,6 +23,7 @@ impl Policy {
             forbidden: matching(&constraints.forbid, "--forbid")?,
             ..Self::plain(matrix, unit_cost)
         };
+        policy.warnings.extend(blind::warnings(matrix, constraints));
         if constraints.forbid_failing {
             matrix.failing_tests().for_each(|test| policy.forbidden.insert(test));
         }

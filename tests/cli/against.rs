@@ -90,8 +90,29 @@ fn a_mutant_with_no_named_killer_counts_by_its_fate() {
 
 #[test]
 fn runs_that_share_nothing_fail_and_say_why() {
-    let run = against("test,x\nkept,1\n", OLD, &[]);
-    assert_eq!(run.says(&["share no requirement", "\"x\""]).code, 1);
+    let lost = "lost: base\nlost: warm\nlost: rare\nlost: own\n";
+    fails(against("test,x\nkept,1\n", OLD, &[]), lost)
+        .says(&["share no requirement", "\"x\"", "relative_files = true"])
+        .omits(&["a cache", "restore"]);
+}
+
+#[test]
+fn a_kept_test_that_the_new_run_lacks_is_not_said_to_have_changed() {
+    let new = "test,base,warm,rare,own\nother,1,0,1,1\n";
+    fails(
+        against(new, OLD, &["--suite", "list", "--budget=1"]),
+        "lost: warm\nlost: rare\nadd: kept\n",
+    )
+    .says(&["The new run lacks 1 kept test", "\"both\""])
+    .omits(&["a cache"]);
+}
+
+#[test]
+fn tests_that_the_old_run_lacks_are_named_and_refused_if_nothing_would_be_owed() {
+    let new = "test,base,warm,rare,own\nrenamed,1,1,1,1\n";
+    against(new, OLD, &["--budget=1"]).refuses(&["owe nothing", "\"renamed\"", "\"kept\""]);
+    against(new, new, &["--budget=1", "--suite=list"]).refuses(&["owe nothing", "\"both\""]);
+    against(new, OLD, &[]).ok().says(&["warning: the old run has no test for 1 name: \"renamed\""]);
 }
 
 #[test]

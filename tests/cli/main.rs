@@ -22,6 +22,7 @@ mod run;
 mod runners;
 mod score;
 mod spreadsheets;
+mod stored_lists;
 mod tables;
 mod tools;
 mod verify;

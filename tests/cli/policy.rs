@@ -161,3 +161,18 @@ fn a_result_is_verified_under_its_stored_policy() {
         assert!(run.code == 1 && run.out.contains(finding), "{flag}: {run:?}");
     }
 }
+
+#[test]
+fn a_glob_matches_characters_and_not_bytes() {
+    let input = "test,m\nb.py::é1,0\nb.py::è1,0\nb.py::ab1,0\nb.py::\\x41,0\nhit,1\n";
+    for (glob, kept) in [
+        ("b.py::?1", "b.py::é1\nb.py::è1\n"),
+        ("b.py::??1", "b.py::ab1\n"),
+        ("*[é-ü]1", "b.py::é1\n"),
+        ("b.py::[!é]1", "b.py::è1\n"),
+        (r"*\x4?", "b.py::\\x41\n"),
+    ] {
+        let run = with_list(input, glob, &["--keep", "list"]).ok();
+        assert_eq!(run.out, format!("{kept}hit\n"), "{glob}");
+    }
+}

@@ -92,3 +92,11 @@ fn options_that_make_no_sense_are_refused() {
     reduce(SMALL, &["--no-simplify"]).refuses(&["--algorithm greedy"]);
     reduce(SMALL, &["--threads", "0"]).refuses(&["--threads"]);
 }
+
+#[test]
+fn the_command_is_introduced_by_what_it_runs() {
+    let input = "test,m\nt.py::a,1\nt.py::b,0\n";
+    reduce(input, &["--to=pytest", "-o", "file"]).ok().says(&["Run them with:"]);
+    let run = reduce(input, &["--to=pytest", "-o", "file", "--dropped"]);
+    run.ok().says(&["Run all but the dropped tests with:"]);
+}

@@ -51,6 +51,26 @@ impl Folder {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// All that the library reads from `name`, as text that does not depend on where this folder is.
+    pub fn dump(&self, name: &str) -> Option<String> {
+        let matrix = suitecut::read(self.path(name), &suitecut::ReadOptions::default()).ok()?;
+        Some(format!("{matrix:?}").replace(self.root().file_name()?.to_str()?, ""))
+    }
+
+    /// Every command that writes refuses to replace `file`, which is read with `input`.
+    #[track_caller]
+    pub fn guards(&self, input: &str, file: &str) {
+        let before = self.read(file);
+        for command in ["reduce", "convert --to=pairs", "score", "explain --test=x", "compare"] {
+            let command: Vec<&str> = command.split(' ').chain([input, "-o", file]).collect();
+            self.run(&command).refuses(&[file, "overwrite the input"]);
+        }
+        let table = self.run(&["convert", input, "--to=pairs"]).ok().out;
+        let evaluated = self.pipe(table, &["compare", "-", "--evaluate", input, "-o", file]);
+        evaluated.refuses(&["overwrite the input"]);
+        assert_eq!(self.read(file), before);
+    }
+
     pub fn run(&self, arguments: &[&str]) -> Run {
         self.pipe("", arguments)
     }
@@ -93,6 +113,14 @@ impl Run {
     pub fn says(self, parts: &[&str]) -> Self {
         for part in parts {
             assert!(self.err.contains(part), "{part:?} is not in:\n{}", self.err);
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn omits(self, parts: &[&str]) -> Self {
+        for part in parts {
+            assert!(!self.err.contains(part), "{part:?} is in:\n{}", self.err);
         }
         self
     }

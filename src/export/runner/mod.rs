@@ -19,6 +19,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
+pub use self::pytest::{DESELECT, NodeIds};
 use super::list::Listed;
 use crate::bits::{Mask, TestId, ids};
 use crate::error::{Error, Result};
@@ -105,6 +106,11 @@ impl Runner {
         if !dialect.keeps_order && !choice.kept.is_sorted() {
             let message = format!("{name} runs the kept tests in its own order, whatever --order");
             selection.warnings.push(Warning::new("order-ignored", message));
+        }
+        if choice.listed == Listed::Kept && choice.matrix.omits_idle_tests {
+            let message = "this report can omit the tests that hit nothing, and those will not run; \
+                --dropped leaves them running, and --costs with JUnit XML names them";
+            selection.warnings.push(Warning::new("omitted-not-run", message));
         }
         Ok(selection)
     }

@@ -1,9 +1,11 @@
 //! A file of arguments for `pytest @FILE`: the kept node ids, or `--deselect` for each dropped one.
 
+mod lookup;
 mod node_id;
 
 use rustc_hash::FxHashSet;
 
+pub use self::lookup::NodeIds;
 use super::{Choice, Dialect, Selection, shell};
 use crate::bits::{Per, TestId, ids};
 use crate::error::{Error, Result};
@@ -13,6 +15,8 @@ use crate::message::{Warning, counted, examples, quoted};
 use crate::policy::{Link, links_by};
 
 pub const DIALECT: Dialect = Dialect { links, select, keeps_order: true };
+
+pub const DESELECT: &str = "--deselect=";
 
 const USE_PLUGIN: &str = "pytest --suitecut-drop=FILE matches whole ids, and takes the list that --dropped writes without --to";
 
@@ -47,15 +51,19 @@ fn select(choice: &Choice<'_>) -> Result<Selection> {
 
 /// For each test, the id that stands for it in the file. Tests that share one go together.
 fn handles(matrix: &Matrix, listed: Listed) -> Result<Per<TestId, &str>> {
-    let writable = |id| match listed {
-        Listed::Kept => node_id::scopes(id).find(|scope| !scope.contains(LINE_ENDS)).unwrap_or(id),
-        Listed::Dropped => id,
-    };
+    let writable = |id| writable(id, listed);
     let own = ids(matrix.tests.len()).map(|test| node_id::of(matrix, test).map(writable));
     let own: Vec<&str> = own.collect::<Result<_>>()?;
     let all: FxHashSet<&str> = own.iter().copied().collect();
     let outermost = |id| node_id::scopes(id).filter(|scope| all.contains(scope)).last();
     Ok(own.into_iter().map(|id| outermost(id).unwrap_or(id)).collect())
+}
+
+fn writable(id: &str, listed: Listed) -> &str {
+    match listed {
+        Listed::Kept => node_id::scopes(id).find(|scope| !scope.contains(LINE_ENDS)).unwrap_or(id),
+        Listed::Dropped => id,
+    }
 }
 
 fn to_run(kept: &[&str]) -> Result<String> {
@@ -103,5 +111,5 @@ fn to_deselect(dropped: &[&str], mut kept: Vec<&str>) -> (String, Vec<Warning>) 
         let message = format!("pytest can take seconds or minutes to read {count}; {USE_PLUGIN}");
         warnings.push(Warning::new("slow-selection", message));
     }
-    (written.iter().map(|id| format!("--deselect={id}\n")).collect(), warnings)
+    (written.iter().map(|id| format!("{DESELECT}{id}\n")).collect(), warnings)
 }

@@ -41,10 +41,12 @@ pub fn is_collected(matrix: &Matrix) -> bool {
 }
 
 /// `path` is the table's, unless it came through a pipe.
-pub fn complete(matrix: &mut Matrix, path: Option<&Path>) -> Result<()> {
+pub fn complete(matrix: &mut Matrix, path: Option<&Path>, options: &ReadOptions) -> Result<()> {
+    // The table may have been saved in another encoding since.
+    let options = ReadOptions { encoding: None, ..options.clone() };
     let path = path.map(Companion::path_for).filter(|path| path.is_file());
     let read = |path: &Path| {
-        let text = Source::open(path, &ReadOptions::default()).and_then(Source::into_text);
+        let text = Source::open(path, &options).and_then(Source::into_text);
         let companion = text.and_then(|text| Companion::parse(&text));
         companion
             .and_then(|own| apply(matrix, &own).map(|()| own))
@@ -104,7 +106,7 @@ fn apply(matrix: &mut Matrix, companion: &Companion) -> Result<()> {
         let seconds = matrix.costs.as_ref().map(|costs| costs.of(test));
         let details = matrix.details.test_mut(test);
         (details.selector, details.seconds) = (Some(Selector::Pytest(name.to_owned())), seconds);
-        details.is_failing = own.outcome == Outcome::Failed;
+        (details.has_outcome, details.is_failing) = (true, own.outcome == Outcome::Failed);
         (details.must_be_kept, details.is_unmeasured) = (own.keep.is_some(), own.unmeasured);
     }
     matrix.costs.iter_mut().for_each(|costs| costs.kind = CostKind::Seconds);

@@ -20,14 +20,16 @@ pub fn match_cases(matrix: &mut Matrix, cases: &[Case]) -> Times {
     let time = |test: TestId| {
         let own = keys_of_test(matrix, test).into_iter().find_map(|key| by_key.get(&key))?;
         own.iter().for_each(|&at| is_matched[at] = true);
-        if own.iter().any(|&at| cases[at].is_failing) {
-            matrix.details.test_mut(test).is_failing = true;
-        }
+        let details = matrix.details.test_mut(test);
+        details.has_outcome = true;
+        details.is_failing |= own.iter().any(|&at| cases[at].is_failing);
         own.iter().filter_map(|&at| cases[at].seconds).reduce(Cost::plus)
     };
     let times = tests.map(time).collect();
     let absent = cases.iter().zip(is_matched).filter(|(case, known)| !known && !case.is_skipped);
     matrix.warnings.extend(absent_tests(absent.map(|(case, _)| case.title()).collect()));
+    // That warning names the omitted tests, if there are any.
+    matrix.omits_idle_tests = false;
     times
 }
 

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use super::{Rerun, Runs};
+use crate::bits::TestId;
 use crate::export::list::line_of;
 use crate::matrix::Matrix;
-use crate::message::{counted, examples, grouped};
+use crate::message::{Warning, counted, examples, grouped};
 
 pub fn write(out: &mut dyn Write, old: &Matrix, rerun: &Rerun) -> io::Result<()> {
     for &lost in &rerun.lost {
@@ -14,14 +15,22 @@ pub fn write(out: &mut dyn Write, old: &Matrix, rerun: &Rerun) -> io::Result<()>
     rerun.added.iter().try_for_each(|&test| writeln!(out, "add: {}", line_of(old.tests.get(test))))
 }
 
+pub fn warning(runs: &Runs<'_>) -> Option<Warning> {
+    (!runs.unknown.is_empty()).then(|| {
+        let (count, names) = (counted(runs.unknown.len(), "name"), examples(&runs.unknown));
+        Warning::new("unknown-tests", format!("the old run has no test for {count}: {names}"))
+    })
+}
+
 pub fn summary(runs: &Runs<'_>, rerun: &Rerun) -> String {
     let lost = if rerun.lost.is_empty() { "none".to_owned() } else { grouped(rerun.lost.len()) };
     let (suite, owed) =
         (counted(runs.measured.count(), "test"), counted(rerun.owed, "requirement"));
     let lines = [
         Some(format!("The new run of {suite} loses {lost} of the old run's {owed}.")),
-        repair(rerun),
-        changed(runs.old, rerun),
+        repair(rerun).filter(|_| rerun.shares_labels),
+        changed(runs.old, rerun).filter(|_| rerun.shares_labels),
+        absent(runs.old, rerun).filter(|_| rerun.shares_labels),
         unlisted(runs.new, rerun),
         Some(format!("Read the new run as {}.", runs.new.understood_as)),
         Some(format!("Read the old run as {}.", runs.old.understood_as)),
@@ -42,21 +51,32 @@ fn repair(rerun: &Rerun) -> Option<String> {
 }
 
 fn changed(old: &Matrix, rerun: &Rerun) -> Option<String> {
-    let count = counted(rerun.changed.len(), "kept test");
-    let names = examples(rerun.changed.iter().map(|&test| old.tests.get(test)));
-    (!rerun.changed.is_empty())
-        .then(|| format!("{count} hit less than before, by order, a cache or chance: {names}."))
+    let (count, names) = kept_tests(old, &rerun.changed)?;
+    Some(format!("{count} hit less than before, by order, a cache or chance: {names}."))
+}
+
+fn absent(old: &Matrix, rerun: &Rerun) -> Option<String> {
+    let (count, names) = kept_tests(old, &rerun.absent)?;
+    Some(format!("The new run lacks {count} that hit some of the lost: {names}."))
+}
+
+/// Their number and their first names, if there are any.
+fn kept_tests(old: &Matrix, tests: &[TestId]) -> Option<(String, String)> {
+    let names = examples(tests.iter().map(|&test| old.tests.get(test)));
+    (!tests.is_empty()).then(|| (counted(tests.len(), "kept test"), names))
 }
 
 fn unlisted(new: &Matrix, rerun: &Rerun) -> Option<String> {
-    (rerun.unlisted > 0).then(|| match rerun.shares_labels || new.requirements.len() == 0 {
-        true => format!(
+    (rerun.unlisted > 0).then(|| match (rerun.shares_labels, new.requirements.len()) {
+        (true, _) => format!(
             "The new run does not list {} of the lost; both runs must measure the same code.",
             grouped(rerun.unlisted)
         ),
-        false => format!(
+        (false, 0) => "The new run has no requirement at all: it measured nothing.".to_owned(),
+        (false, _) => format!(
             "The runs share no requirement, and must measure the same code in the same way. \
-             The new one has {}.",
+             The new one has {}.\n\
+             If they ran in different folders, set coverage.py's relative_files = true for both.",
             examples(new.requirements())
         ),
     })

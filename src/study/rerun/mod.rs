@@ -7,8 +7,9 @@ pub mod findings;
 mod pairing;
 
 use crate::bits::{Mask, Per, RequirementId, Sets, TestId, ids};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::matrix::Matrix;
+use crate::message::examples;
 use crate::policy::Policy;
 use crate::reduce::{Options, Watch, reduce_under};
 use crate::verify::find_tests;
@@ -23,6 +24,8 @@ pub struct Runs<'a> {
     pub measured: Mask<TestId>,
     /// The suite, as tests of the old run.
     pub kept: Mask<TestId>,
+    /// The names in the suite, or in its list, that the old run lacks.
+    pub unknown: Vec<String>,
 }
 
 /// All ids are those of the old run.
@@ -33,8 +36,11 @@ pub struct Rerun {
     pub unlisted: usize,
     /// The lost ones that no eligible dropped test hit.
     pub beyond_repair: usize,
-    /// The kept tests that hit something lost in the old run.
+    /// The kept tests that hit something lost in the old run, and are in the new one.
     pub changed: Vec<TestId>,
+    /// Those that did, and are not.
+    pub absent: Vec<TestId>,
+    /// None if the runs share no label, since no test can mend that.
     pub added: Vec<TestId>,
     /// Whether it is proven that no fewer tests would do.
     pub is_fewest: bool,
@@ -44,13 +50,15 @@ pub struct Rerun {
 impl<'a> Runs<'a> {
     /// The suite is every test of the new run.
     pub fn whole(old: &'a Matrix, new: &'a Matrix, policy: &'a Policy) -> Self {
-        let (measured, kept) = (Mask::full(new.tests.len()), find_tests(old, new.tests()).0);
-        Self { old, new, policy, measured, kept }
+        let (kept, unknown) = find_tests(old, new.tests());
+        Self { old, new, policy, measured: Mask::full(new.tests.len()), kept, unknown }
     }
 
     pub fn compare(&self) -> Result<Rerun> {
         let Self { old, policy, kept, .. } = self;
+        self.check_names()?;
         let partners = pairing::partners(old, self.new);
+        let shares_labels = partners.iter().any(Option::is_some);
         let (owed, reached) = (self.owed(&partners), self.reached());
         let lost = owed.iter().filter(|&at| !partners[at].is_some_and(|at| reached.contains(at)));
         let lost = Mask::of(old.requirements.len(), lost);
@@ -63,16 +71,33 @@ impl<'a> Runs<'a> {
         };
         let outcome =
             reduce_under(&self.offers(&lost), &repair, &Options::default(), &Watch::NONE)?;
+        let is_in_new = |&test: &TestId| self.new.tests.find(old.tests.get(test)).is_some();
+        let (changed, absent) = kept.iter().filter(hits_lost).partition(is_in_new);
+        let added = outcome.kept.iter().copied().filter(|&t| shares_labels && !kept.contains(t));
         Ok(Rerun {
             owed: owed.count(),
             unlisted: lost.iter().filter(|&at| partners[at].is_none()).count(),
             beyond_repair: lost.count() - outcome.covered(),
-            changed: kept.iter().filter(hits_lost).collect(),
-            added: outcome.kept.iter().copied().filter(|&test| !kept.contains(test)).collect(),
+            changed,
+            absent,
+            added: added.collect(),
             is_fewest: outcome.is_optimal(),
-            shares_labels: partners.iter().any(Option::is_some),
+            shares_labels,
             lost: lost.iter().collect(),
         })
+    }
+
+    /// Under a budget, a suite that the old run does not know would owe nothing, and pass.
+    fn check_names(&self) -> Result<()> {
+        if self.policy.budget.is_none() || self.kept.count() > 0 {
+            return Ok(());
+        }
+        let fault =
+            "no test of the suite is in the old run, so under a budget it would owe nothing";
+        let theirs = if self.unknown.is_empty() { "none".into() } else { examples(&self.unknown) };
+        Err(Error::new(fault)
+            .fix(format!("the suite has {theirs}, the old run {}", examples(self.old.tests())))
+            .fix("both runs must name their tests alike"))
     }
 
     fn owed(&self, partners: &Per<RequirementId, Option<RequirementId>>) -> Mask<RequirementId> {

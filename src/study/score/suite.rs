@@ -2,10 +2,9 @@
 
 use crate::audit::StoredSuite;
 use crate::bits::{Mask, TestId};
-use crate::error::{Error, Result};
-use crate::export::list;
+use crate::error::Result;
 use crate::matrix::Matrix;
-use crate::message::{Warning, counted, examples, quoted};
+use crate::message::{Warning, counted, examples};
 use crate::verify::find_tests;
 
 pub struct Suite {
@@ -17,16 +16,8 @@ impl Suite {
     /// Some unknown names are usual, since a report may lack the tests that kill nothing. If all
     /// are unknown, they are spelled differently and any figure would mislead.
     pub fn of(stored: &StoredSuite, matrix: &Matrix) -> Result<Self> {
+        stored.check_known(matrix)?;
         let unknown = stored.unknown(matrix);
-        let names = match stored {
-            StoredSuite::List(text, _) => list::names(text).count(),
-            StoredSuite::Result(result) => result.selected.len(),
-        };
-        if names > 0 && unknown.len() == names {
-            let fault = format!("no name here is a test of the input: {}", examples(&unknown));
-            let like = |name| format!("its tests have names like {}", quoted(name));
-            return Err(matrix.tests().take(1).map(like).fold(Error::new(fault), Error::fix));
-        }
         let warning = (!unknown.is_empty()).then(|| {
             let (count, names) = (counted(unknown.len(), "name"), examples(&unknown));
             let message = format!("ignored {count} that no test of the input has: {names}");

@@ -63,3 +63,8 @@ fn a_file_that_is_damaged_newer_or_of_another_matrix_is_refused() {
             .refuses(&["m.csv.meta.json", cause]);
     }
 }
+
+#[test]
+fn no_output_replaces_the_file_beside_the_matrix() {
+    stored(COMPANION).guards("m.csv", "m.csv.meta.json");
+}

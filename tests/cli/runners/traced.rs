@@ -27,7 +27,7 @@ pub fn keeping(runner: &str, tests: &[impl AsRef<str>]) -> Run {
 pub fn select(project: &Folder, pairs: &str, flags: &[&str]) -> String {
     let output = format!("--output={SELECTION}");
     let run = project.pipe(pairs, &[&["reduce", &output], flags].concat()).ok();
-    run.err.split_once("Run them with:\n").unwrap().1.lines().next().unwrap().trim().to_owned()
+    run.err.split_once(" with:\n").unwrap().1.lines().next().unwrap().trim().to_owned()
 }
 
 pub fn selection(project: &Folder) -> String {

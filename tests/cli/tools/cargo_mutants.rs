@@ -308,3 +308,10 @@ fn logs_outside_the_folder_are_not_read() {
         folder
     });
 }
+
+#[test]
+fn no_output_replaces_a_file_of_the_report() {
+    let folder = two_binaries(LIBTEST);
+    folder.guards("mutants.out", OUTCOMES);
+    folder.guards(OUTCOMES, "mutants.out/log/1.log");
+}

@@ -209,3 +209,26 @@ fn rows_keep_their_tests_across_batches() {
         assert_eq!(hits(&matrix, &format!("t.py::t{test}")), expected);
     }
 }
+
+#[test]
+fn the_advice_on_measured_tests_covers_the_settings_of_the_project() {
+    let run = reduce(database(&[LINES, "update file set path = 't.py' where id = 1"]), &[]);
+    run.ok().says(&["--cov=PACKAGE", "--cov-config"]);
+}
+
+#[test]
+fn flags_that_need_more_than_coverage_warn_unless_junit_xml_tells() {
+    let times = r#"<testsuite><testcase classname="t" name="test_a[x|run]" time="1"/>
+        <testcase classname="t" name="test_b" time="1"/></testsuite>"#;
+    let folder = Folder::new().with("in", report()).with("times.xml", times);
+    for (flag, warning) in [
+        ("--forbid-failing", "no outcome for 2 tests"),
+        ("--keep-unmeasured", "--dropped leaves them running"),
+        ("--to=pytest", "will not run"),
+    ] {
+        folder.run(&["reduce", "in", "-q", flag]).ok().says(&[warning, "--costs with JUnit XML"]);
+        folder.run(&["reduce", "in", "in", "--shards", flag]).ok().says(&[warning]);
+        assert_eq!(folder.run(&["reduce", "in", "-q", flag, "--costs=times.xml"]).ok().err, "");
+    }
+    folder.run(&["reduce", "in", "--to=pytest", "--dropped"]).ok().omits(&["will not run"]);
+}

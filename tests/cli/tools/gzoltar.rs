@@ -1,7 +1,6 @@
 //! GZoltar's matrix and the two lists that name its rows and columns.
 
 use serde_json::json;
-use suitecut::ReadOptions;
 
 use crate::run::{Folder, Run, reduce};
 
@@ -107,13 +106,18 @@ fn a_list_is_refused_with_the_way_to_the_matrix() {
 
 #[test]
 fn a_cut_is_an_error_or_changes_nothing() {
-    let read = |folder: Folder| suitecut::read(folder.path("sfl"), &ReadOptions::default());
-    let whole = format!("{:?}", read(report()).unwrap());
+    let read = |folder: Folder| folder.dump("sfl");
+    let whole = read(report()).unwrap();
     for (name, text) in [("sfl/txt/matrix.txt", MATRIX), ("sfl/txt/tests.csv", TESTS)] {
         for length in 0..text.len() {
-            if let Ok(matrix) = read(report().with(name, &text[..length])) {
-                assert_eq!(format!("{matrix:?}"), whole, "{name} cut at {length}");
+            if let Some(matrix) = read(report().with(name, &text[..length])) {
+                assert_eq!(matrix, whole, "{name} cut at {length}");
             }
         }
     }
+}
+
+#[test]
+fn no_output_replaces_a_file_of_the_report() {
+    report().guards("sfl", "sfl/txt/tests.csv");
 }

@@ -1,7 +1,6 @@
 //! Major's kill map and the files beside it.
 
 use serde_json::{Value, json};
-use suitecut::ReadOptions;
 
 use crate::run::{Folder, Run, reduce, result};
 
@@ -133,11 +132,30 @@ fn shards_need_the_log_to_be_united() {
 
 #[test]
 fn a_cut_that_loses_a_mutant_is_an_error() {
-    let read = |folder: Folder| suitecut::read(folder.path("run"), &ReadOptions::default());
-    let whole = format!("{:?}", read(report()).unwrap());
+    let read = |folder: Folder| folder.dump("run");
+    let whole = read(report()).unwrap();
     for length in 0..MAP.len() {
-        if let Ok(matrix) = read(report().with("run/killMap.csv", &MAP[..length])) {
-            assert_eq!(format!("{matrix:?}"), whole, "{length}");
+        if let Some(matrix) = read(report().with("run/killMap.csv", &MAP[..length])) {
+            assert_eq!(matrix, whole, "{length}");
         }
+    }
+}
+
+#[test]
+fn no_output_replaces_a_file_of_the_report() {
+    let folder = report();
+    folder.guards("run", "run/killMap.csv");
+    folder.guards("run/killMap.csv", "run/testMap.csv");
+    let folder = folder.with("run/keep.txt", "old");
+    folder.run(&["reduce", "run", "-o", "run/keep.txt"]).ok();
+}
+
+#[cfg(unix)]
+#[test]
+fn no_page_replaces_a_file_of_the_report_through_a_link() {
+    let folder = report();
+    std::os::unix::fs::symlink("run/kill.csv", folder.path("page.html")).unwrap();
+    for command in ["reduce", "compare"] {
+        folder.run(&[command, "run", "--report=page.html"]).refuses(&["overwrite the input"]);
     }
 }

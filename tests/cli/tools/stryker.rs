@@ -167,3 +167,14 @@ fn a_report_cut_at_any_byte_is_refused() {
         assert!(cut.is_err(), "cut at {end}");
     }
 }
+
+#[test]
+fn mutants_that_were_never_tried_are_no_gap() {
+    let fates = ["CompileError", "CompileError", "Ignored", "Survived"];
+    let mutants: Vec<Value> =
+        (1..).zip(fates).map(|(line, fate)| mutant(line, fate, &[])).collect();
+    reduce(changed(|report| report["files"]["b.js"]["mutants"] = json!(mutants))).ok().says(&[
+        "1 more is covered by no test: \"b.js:4:",
+        "aside 2 mutants that did not build or load, and 1 mutant that did not run.",
+    ]);
+}

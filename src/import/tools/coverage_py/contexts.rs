@@ -89,7 +89,7 @@ impl Tests {
         if !measured.is_empty() {
             let (count, paths) = (counted(measured.len(), "file"), examples(&measured));
             let message = format!(
-                "the run measured {count} with tests, and a test is then kept for its own lines; leave test files out with --cov=PACKAGE or coverage.py's omit: {paths}"
+                "the run measured {count} with tests, and a test is then kept for its own lines; leave test files out with --cov=PACKAGE or coverage.py's omit, and if the project's settings add them (source_pkgs), name an empty file with --cov-config: {paths}"
             );
             self.builder.warn("measured-tests", message);
         }

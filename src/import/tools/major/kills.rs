@@ -43,7 +43,11 @@ pub fn read(map: Source<'_>, siblings: &Siblings) -> Result<Matrix> {
         return Err(Error::new("this kill map has a header and no kills")
             .fix("check that the analysis ran to its end"));
     }
-    Ok(Matrix { has_only_own_ids: siblings.mutants.is_none(), ..builder.build()? })
+    Ok(Matrix {
+        has_only_own_ids: siblings.mutants.is_none(),
+        omits_idle_tests: siblings.tests.is_none(),
+        ..builder.build()?
+    })
 }
 
 impl Kills {

@@ -89,7 +89,7 @@ impl Project {
         let output = format!("--output={SCRIPT}");
         let arguments = [&["reduce", input, "--to", self.runner, &output], flags].concat();
         let run = self.folder.run(&arguments).ok();
-        run.err.split_once("Run them with:\n").unwrap().1.trim().to_owned()
+        run.err.split_once(" with:\n").unwrap().1.trim().to_owned()
     }
 
     /// Returns the run, and the positions of the tests that ran.
