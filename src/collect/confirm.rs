@@ -142,15 +142,16 @@ fn reduced(measured: &Measurement) -> Result<Mask<TestId>> {
 /// Equal for two runs only if the verdicts of one hold for the other.
 fn key(launcher: &Launcher<'_>, recorded: &[Event], tests: &[JobTest<'_>]) -> serde_json::Value {
     let plan = launcher.plan;
-    let fingerprint = |event| {
-        if let &Event::End { ref fingerprint, .. } = event { Some(fingerprint) } else { None }
-    };
+    let fingerprints = recorded.iter().filter_map(|event| match event {
+        Event::End { fingerprint, .. } => Some(fingerprint),
+        _ => None,
+    });
     json!({
         "version": env!("CARGO_PKG_VERSION"),
         "command": plan.command.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>(),
         "kills": plan.kills,
         "memory": plan.memory_bytes,
-        "files": recorded.iter().filter_map(fingerprint).collect::<BTreeSet<_>>(),
+        "files": fingerprints.collect::<BTreeSet<_>>(),
         "tests": tests.iter().map(|test| test.name).collect::<BTreeSet<_>>(),
     })
 }

@@ -1,4 +1,4 @@
-"""The pytest hooks that turn a run into a pool of workers: after collection or, for a cold run, before it."""
+"""The pytest hooks that turn a run into a pool of workers: after collection or, if cold, before the source loads."""
 
 import gc
 import os
@@ -40,6 +40,13 @@ class Forking:
         if job.mode != "isolate":
             self._importer.forget_earlier_imports()
         if job.mode == "cold":
+            self._importer.is_wanted = lambda _: False
+            self._importer.before_import = self._fork_once
+            self._importer.install()
+
+    def _fork_once(self) -> None:
+        """As late as can be, so that no worker repeats the start of pytest."""
+        if not self._worker:
             self._fork()
 
     def _trials(self) -> Iterator[pool.Trial | None]:

@@ -16,6 +16,7 @@ class Importer:
         self.is_wanted: Callable[[str], bool] = lambda _: True
         self.code: Callable[[str, str], types.CodeType]
         self.executing: Callable[[], AbstractContextManager[Any]] = nullcontext
+        self.before_import: Callable[[], None] = lambda: None
         self.imported: dict[str, ModuleSpec] = {}
 
     def source_of(self, name: str) -> str | None:
@@ -38,6 +39,7 @@ class Importer:
         source = self.source_of(name)
         if source is None or _is_test(name.removeprefix(source)):
             return None
+        self.before_import()
         # pytest's own finder claims a package that is a plugin, to rewrite its assertions.
         others = [
             each for each in sys.meta_path if each is not self and not type(each).__module__.startswith("_pytest")

@@ -21,6 +21,8 @@ pub enum Markup {
     Latex,
 }
 
+type Render<T> = fn(&T) -> String;
+
 /// The tables, and then the `legend` that holds for all.
 pub fn write(
     out: &mut dyn Write,
@@ -28,7 +30,7 @@ pub fn write(
     tables: &[Table],
     legend: &[String],
 ) -> io::Result<()> {
-    let (table, line): (fn(&Table) -> String, fn(&str) -> String) = match markup {
+    let (table, line): (Render<Table>, Render<str>) = match markup {
         Markup::Terminal => (terminal::table, printable),
         Markup::Markdown => (markdown::table, markdown::text),
         Markup::Latex => (latex::table, latex::text),
