@@ -14,10 +14,10 @@ macro_rules! modules {
 
 const MODULES: &[(&str, &str)] = &modules!(
     "__init__" "node_id" "collect/__init__" "collect/caches" "collect/catalog" "collect/edits"
-    "collect/expressions" "collect/forking" "collect/importer" "collect/job" "collect/logical"
-    "collect/measuring" "collect/mutants" "collect/operators" "collect/plugin" "collect/pool"
-    "collect/probes" "collect/recording" "collect/shapes" "collect/sites" "collect/snippets"
-    "collect/statements" "collect/trials" "collect/values" "collect/worker"
+    "collect/expressions" "collect/forking" "collect/headroom" "collect/importer" "collect/job"
+    "collect/logical" "collect/measuring" "collect/mutants" "collect/operators" "collect/plugin"
+    "collect/pool" "collect/probes" "collect/recording" "collect/shapes" "collect/sites"
+    "collect/snippets" "collect/statements" "collect/trials" "collect/values" "collect/worker"
 );
 
 /// Writes the package into a folder for Python's path, and returns the name of its pytest plugin.

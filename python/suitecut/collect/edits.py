@@ -11,10 +11,12 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
 
+from .headroom import headroom
 from .mutants import changed
 from .statements import instrument
 
 
+@headroom()
 def parse(path: str) -> ast.Module:
     # Python warns of odd code only when it has no cached bytecode, which a plain run has as a rule.
     with warnings.catch_warnings():
@@ -22,6 +24,7 @@ def parse(path: str) -> ast.Module:
         return ast.parse(decode_source(Path(path).read_bytes()), path)
 
 
+@headroom()
 def compiled(tree: ast.Module, path: str) -> types.CodeType:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -40,6 +43,7 @@ class Mutable:
     def __contains__(self, label: str) -> bool:
         return label in self._changes
 
+    @headroom()
     def code(self, label: str, path: str) -> types.CodeType:
         return compiled(_edited(self._tree, *self._edit(label)), path)
 
@@ -48,6 +52,7 @@ class Mutable:
         assert edit, "a branch is no mutant"
         return edit
 
+    @headroom()
     def switch_on(self, label: str, holders: list[Any]) -> bool:
         """Gives the module's live functions the mutant's code. False if only a new import can do that."""
         node, replacement = self._edit(label)

@@ -12,6 +12,8 @@ from .snippets import At
 
 # `probed if on[key] else plain` doubles the code inside it. Deeper than this, the probe is always called.
 MOST_DOUBLINGS = 3
+# A probe around an operator makes the tree three times as deep, and the compiler's depth is limited.
+MOST_NESTED_PROBES = 20
 _LEFT_ALONE = {"annotation", "returns", "type_params", "format_spec", "pattern"}
 
 
@@ -34,7 +36,8 @@ class Expressions:
     def child(self, node: Any) -> Any:
         if isinstance(node, ast.comprehension):
             tests = [self.condition(test, "filter") for test in node.ifs]
-            return changed(node, iter=self.value(node.iter), ifs=tests)
+            at, (source, keys) = At(node.iter), self.iterable(node.iter)
+            return changed(node, iter=source, ifs=[*(at.after(key, at.constant(True)) for key in keys), *tests])
         if isinstance(node, ast.expr):
             return self.value(node)
         return self.children(node) if isinstance(node, ast.AST) else node
@@ -53,15 +56,23 @@ class Expressions:
             case ast.BoolOp():
                 return logical.truth(self, node) if as_truth else logical.value(self, node)
             case ast.UnaryOp(op=ast.Not()):
-                return self.reached(changed(node, operand=self.value(node.operand, True)), mutants.negation(node), ALL)
+                # Outside a condition, Python computes the operand as a value, and may ask a truth twice.
+                operand = self.value(node.operand, as_truth)
+                return self.reached(changed(node, operand=operand), mutants.negation(node), ALL)
             case ast.IfExp():
                 test, (yes, no) = self.value(node.test, True), self.ways(node.test, "if")
                 body, orelse = self.value(node.body, as_truth), self.value(node.orelse, as_truth)
                 return changed(node, test=test, body=At(node).after(yes, body), orelse=At(node).after(no, orelse))
-            case ast.JoinedStr():
-                return changed(node, values=[self.children(part) for part in node.values])
-        # A template string's parts must stay what they are.
-        return node if type(node).__name__ == "TemplateStr" else self.children(node)
+        if type(node).__name__ in ("JoinedStr", "TemplateStr"):
+            return changed(node, values=[self.children(part) for part in vars(node)["values"]])
+        return self.children(node)
+
+    def iterable(self, node: ast.expr) -> tuple[ast.expr, list[int]]:
+        """Also the sites that the loop has to mark. A probe around a literal set would change its order."""
+        if isinstance(node, ast.Set) and shapes.is_sure_literal(node):
+            changes = self.in_literal(node)
+            return node, [self.catalog.site(changes, ALL)] if changes else []
+        return self.value(node), []
 
     def ways(self, test: ast.expr, kind: str, forcible: Sequence[bool] = (True, False)) -> tuple[int, int]:
         """The sites of a condition's true and false ways. Each infects the mutant that forces the other."""
@@ -91,9 +102,10 @@ class Expressions:
     def operands(self, nodes: Sequence[ast.expr], is_doubled: bool) -> tuple[list[ast.expr], list[Change]]:
         """A literal stays as it is, and its mutants ride on the operator's site."""
         self._doublings += is_doubled
-        operands = [node if shapes.is_literal(node) else self.value(node) for node in nodes]
+        literals = [node for node in nodes if shapes.is_sure_literal(node)]
+        operands = [node if node in literals else self.value(node) for node in nodes]
         self._doublings -= is_doubled
-        return operands, [change for node in nodes if shapes.is_literal(node) for change in self.in_literal(node)]
+        return operands, [change for node in literals for change in self.in_literal(node)]
 
     def computed(self, links: Sequence[tuple[ast.AST, Sequence[Change]]], riders: Sequence[Change]) -> int:
         """The site of some operators whose alternatives a probe computes."""
@@ -121,8 +133,9 @@ class Expressions:
         changes = mutants.arithmetic(node)
         operands, riders = self.operands([node.left, node.right], is_doubled=bool(changes))
         plain = changed(node, left=operands[0], right=operands[1])
-        if not changes:
-            return self.reached(plain, riders, ALL)
+        if not changes or self._doublings >= MOST_NESTED_PROBES:
+            # A long chain grows to the left, so a marker on the right adds nothing to its depth.
+            return changed(plain, right=self.reached(operands[1], [*changes, *riders], ALL << len(changes)))
         key = self.computed([(node.op, changes)], riders)
         return self._binary(key, probes.calculate, node.op, operands, plain)
 

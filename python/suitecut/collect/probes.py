@@ -1,9 +1,9 @@
 """What instrumented code calls. A probe only looks: the operation itself runs in the user's frame."""
 
 import builtins
+from functools import cache
 from typing import Any
 
-from . import sites as state
 from .operators import OPERATORS, Function
 from .sites import MOST_VISITS, NOTHING, Alternatives, Site, found, on, sites, touched
 from .values import are_comparable, are_same, are_small_numbers, result, truth
@@ -14,13 +14,17 @@ def name_of(function: Any) -> str:
     return f"__suitecut_{'on' if function is on else function.__name__}__"
 
 
-def publish() -> dict[str, Any]:
-    """Built-in names leave the namespaces of the user's modules as they are."""
+@cache
+def by_name() -> dict[str, Any]:
     probes = [reach, compare, calculate, augment, chain, enter, leave, first, last, returned]
     functions = [each.function for each in OPERATORS.values() if each.function]
-    names = {name_of(each): each for each in [state.on, *probes, *functions]}
-    vars(builtins).update(names)
-    return names
+    return {name_of(each): each for each in [on, *probes, *functions]}
+
+
+def publish() -> dict[str, Any]:
+    """Built-in names leave the namespaces of the user's modules as they are."""
+    vars(builtins).update(by_name())
+    return by_name()
 
 
 def reach(key: int) -> None:
@@ -66,13 +70,15 @@ def chain(key: int, position: int, operand: Any) -> Any:
     before, site.held = site.held, operand
     function, alternatives = site.links[position - 1]
     # Where recursion or threads interleave two evaluations, one of them finds the other's operand.
-    if position == 0 and before is NOTHING:
-        return operand
-    if position == 0 or not function or not are_comparable(before, operand):
+    is_known = function and are_comparable(before, operand) if position else before is NOTHING
+    # If the next operand raises, this one stays held. So it must be plain throughout, and keep no object alive.
+    if not is_known or not are_comparable(operand, operand):
         site.held = NOTHING
         reach(key)
-    elif not _compared(key, site, function, alternatives, before, operand) or position == len(site.links):
-        site.held = NOTHING
+    elif position and function:
+        goes_on = _compared(key, site, function, alternatives, before, operand)
+        if not goes_on or position == len(site.links):
+            site.held = NOTHING
     return operand
 
 
@@ -111,9 +117,9 @@ def leave(key: int, is_infected: bool) -> None:
 def first(key: int, goes_on_if: Any, operand: Any) -> Any:
     """Starts an `and` or an `or` whose value counts."""
     site = _visit(key)
-    if site.held is NOTHING and (goes_on_if is NOTHING or truth(operand) is goes_on_if):
-        site.held = operand
-    else:
+    # In one step, so that two threads cannot both find it free.
+    before, site.held = site.held, operand
+    if before is not NOTHING or (goes_on_if is not NOTHING and truth(operand) is not goes_on_if):
         site.held = NOTHING
         reach(key)
     return operand

@@ -20,6 +20,11 @@ def is_literal(node: ast.AST) -> bool:
     return False
 
 
+def is_sure_literal(node: ast.AST) -> bool:
+    """One that cannot raise, as `1 // 0` does where its mutant may not."""
+    return is_literal(node) and (isinstance(node, ast.Constant) or ast.BinOp not in map(type, ast.walk(node)))
+
+
 def may_have_effects(node: ast.expr) -> bool:
     """Operators, attributes and items are taken to have none, except `in`, which drains an iterator."""
     return any(isinstance(each, (*_WITH_EFFECTS, ast.In, ast.NotIn)) for each in ast.walk(node))
@@ -37,6 +42,16 @@ def is_fixed(test: ast.expr) -> bool:
         case ast.Compare(left=ast.Name(id="__name__")):
             return True
     return False
+
+
+def is_never_met(test: ast.expr) -> bool:
+    """Of a fixed condition, in a module that a test imports."""
+    match test:
+        case ast.Constant():
+            return not test.value
+        case ast.Compare():
+            return isinstance(test.ops[0], ast.Eq) and getattr(test.comparators[0], "value", None) == "__main__"
+    return True
 
 
 def is_guard(node: ast.If) -> bool:

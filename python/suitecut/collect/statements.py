@@ -8,10 +8,12 @@ from typing import Any
 from . import mutants, probes, shapes
 from .catalog import ALL, Catalog
 from .expressions import Expressions
+from .headroom import headroom
 from .mutants import changed
 from .snippets import At
 
 
+@headroom()
 def instrument(tree: ast.Module, file: str) -> tuple[ast.Module, Catalog]:
     catalog = Catalog(file)
     return changed(tree, body=_Statements(catalog).block(tree.body)), catalog
@@ -41,14 +43,18 @@ class _Statements(Expressions):
         match node:
             case ast.FunctionDef() | ast.AsyncFunctionDef():
                 return self._function(node)
+            case ast.ClassDef():
+                return self._class(node)
             case ast.If() | ast.While() if not shapes.is_fixed(node.test):
                 return self._conditional(node)
             case ast.If():
-                return changed(node, orelse=self.block(node.orelse))
+                body = node.body if shapes.is_never_met(node.test) else self.block(node.body)
+                return changed(node, body=body, orelse=self.block(node.orelse))
             case ast.While():
                 return changed(node, body=self.block(node.body))
             case ast.For() | ast.AsyncFor():
-                source, body = self.value(node.iter), self._entered(node, "for body", node.body)
+                source, keys = self.iterable(node.iter)
+                body = [*map(At(node).marker, keys), *self._entered(node, "for body", node.body)]
                 return changed(node, iter=source, body=body, orelse=self._entered(node, "for end", node.orelse))
             case ast.Match():
                 return self._match(node)
@@ -77,6 +83,12 @@ class _Statements(Expressions):
             marker = self.catalog.site([mutants.branch(node, f"enter {node.name}")], ALL)
             body = [*node.body[:start], At(node.body[start]).marker(marker), *self.block(node.body[start:])]
         return changed(head, body=body)
+
+    def _class(self, node: ast.ClassDef) -> ast.stmt:
+        """A metaclass may give the body a namespace that answers any name, so the probes are declared global."""
+        probed, start = self.children(node), int(shapes.is_inert(node.body[0]))
+        declaration = ast.Global(list(probes.by_name()), **At(node).place)
+        return changed(probed, body=[*probed.body[:start], declaration, *probed.body[start:]])
 
     def _conditional(self, node: ast.If | ast.While) -> ast.stmt:
         is_if = isinstance(node, ast.If)

@@ -58,9 +58,9 @@ def are_same(a: Any, b: Any) -> bool:
 
 
 def truth(value: Any) -> bool | None:
-    """`None` where asking could run the user's code."""
+    """`None` where asking could run the user's code, or holding the value could keep an object alive."""
     kind = type(value)
     return bool(value) if type(kind) is type and kind in _PLAIN_TRUTH else None
 
 
-_PLAIN_TRUTH = NUMBERS | {type(None), str, bytes, tuple, list, dict, set, frozenset}
+_PLAIN_TRUTH = NUMBERS | {type(None), str, bytes}

@@ -1,0 +1,28 @@
+"""Instruments a source file, and names what has been hit."""
+
+from suitecut.collect import edits, probes, sites
+from suitecut.collect.statements import instrument
+
+
+def executed(code, **names):
+    """The module's names."""
+    names.setdefault("__name__", "program")
+    exec(code, names)  # noqa: S102
+    return names
+
+
+class Measured:
+    def __init__(self, folder, source):
+        path = folder / "program.py"
+        path.write_bytes(source if isinstance(source, bytes) else source.encode())
+        self.path = str(path)
+        probes.publish()
+        sites.take()
+        tree, catalog = instrument(edits.parse(self.path), "program.py")
+        self.code = edits.compiled(tree, self.path)
+        self.labels = list(catalog.changes)
+        self.mutants = [label for label in self.labels if " branch: " not in label]
+
+    def take(self):
+        mask = sites.take().hit.get("program.py", 0)
+        return {label for position, label in enumerate(self.labels) if mask >> position & 1}
