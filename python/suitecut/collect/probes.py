@@ -1,4 +1,7 @@
-"""What instrumented code calls. A probe only looks: the operation itself runs in the user's frame."""
+"""What instrumented code calls. A probe only looks: the operation itself runs in the user's frame.
+
+Deep in an expression a probe is called even when its site is off, and must then return at once.
+"""
 
 import builtins
 from functools import cache
@@ -53,6 +56,8 @@ def _compared(key: int, site: Site, function: Function, alternatives: Alternativ
 
 
 def compare(key: int, a: Any, b: Any) -> tuple[Any, Any]:
+    if not on[key]:
+        return a, b
     site = _visit(key)
     function, alternatives = site.links[0]
     if function and are_comparable(a, b):
@@ -83,6 +88,8 @@ def chain(key: int, position: int, operand: Any) -> Any:
 
 
 def calculate(key: int, a: Any, b: Any) -> tuple[Any, Any]:
+    if not on[key]:
+        return a, b
     site = _visit(key)
     function, alternatives = site.links[0]
     outcome = result(function, a, b) if function and are_small_numbers(a, b) else None
@@ -116,6 +123,8 @@ def leave(key: int, is_infected: bool) -> None:
 
 def first(key: int, goes_on_if: Any, operand: Any) -> Any:
     """Starts an `and` or an `or` whose value counts."""
+    if not on[key]:
+        return operand
     site = _visit(key)
     # In one step, so that two threads cannot both find it free.
     before, site.held = site.held, operand
@@ -127,6 +136,8 @@ def first(key: int, goes_on_if: Any, operand: Any) -> Any:
 
 def last(key: int, operand: Any) -> Any:
     """The mutant would have stopped at the first operand, and returned that."""
+    if not on[key]:
+        return operand
     held = sites[key].held
     if held is not NOTHING:
         leave(key, not are_same(held, operand))

@@ -32,7 +32,7 @@ class Site:
         self.held = NOTHING
 
 
-# Instrumented code tests `on[key]` before it calls any probe.
+# Instrumented code tests `on[key]` before it calls a probe, except deep in an expression.
 on: list[bool] = []
 sites: list[Site] = []
 touched: set[int] = set()

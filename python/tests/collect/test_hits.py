@@ -7,7 +7,7 @@ import threading
 import pytest
 from measured import Measured, executed
 from suitecut.collect.edits import Mutable, live_holders
-from suitecut.collect.sites import MOST_VISITS
+from suitecut.collect.sites import MOST_VISITS, sites
 
 
 def load(folder, source):
@@ -68,6 +68,16 @@ def test_a_mutant_infected_after_many_evaluations_is_hit(tmp_path, before, expre
     assert change in changes(program.take())
     f(harmless)
     assert change not in changes(program.take())
+
+
+def test_a_site_that_is_off_computes_nothing_however_deep_it_lies(tmp_path):
+    program, f = load(tmp_path, "def f(a): return ((a < 1) + (a and a) + (0 < a < 9)) * a - a - a - a")
+    for _ in range(MOST_VISITS + 1):
+        f(3)
+    visits = [site.visits for site in sites]
+    f(3)
+    assert [site.visits for site in sites] == visits
+    assert program.take() == set(program.labels)
 
 
 def test_a_literal_that_raises_is_hit(tmp_path):
