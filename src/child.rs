@@ -101,6 +101,24 @@ pub fn end_group(child: &mut Child) {
     let _ = (child.kill(), child.wait());
 }
 
+/// While it lives, a process that loses its parent becomes ours, and is ended with it. Only Linux
+/// can do this.
+pub struct Orphans(());
+
+impl Orphans {
+    pub fn adopt() -> Self {
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+        Self(())
+    }
+}
+
+impl Drop for Orphans {
+    fn drop(&mut self) {
+        end_descendants(std::process::id());
+    }
+}
+
 /// Some programs, such as `timeout`, move to a group of their own.
 fn end_descendants(root: u32) {
     let processes = RefreshKind::nothing().with_processes(ProcessRefreshKind::nothing());

@@ -27,6 +27,11 @@ pub enum Event {
     /// What ran before the first test.
     Import(Hits),
     Test(TestRun),
+    /// What the teardown of a fixture hit, and the tests that used it.
+    Shared {
+        tests: Vec<String>,
+        hits: Hits,
+    },
     End {
         imported: Vec<String>,
         fingerprint: String,

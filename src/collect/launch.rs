@@ -47,6 +47,7 @@ impl<'a> Launcher<'a> {
     pub fn run(&self, work: &Work<'_>, on_done: &mut dyn FnMut()) -> Result<Vec<Event>> {
         let mut events = File::options().create(true).append(true).read(true).open(work.events)?;
         io::copy(&mut events, &mut io::sink())?;
+        let _orphans = (work.mode != Mode::Record).then(child::Orphans::adopt);
         let mut child = child::in_own_group(&mut self.command(work)?).spawn().map_err(|error| {
             Error::new(format!(
                 "cannot start {}: {error}",

@@ -93,9 +93,17 @@ impl Measurement {
     pub fn add_hits(&mut self, events: &[Event]) {
         let mut runs_of = Per::<TestId, Vec<&TestRun>>::filled(Vec::new(), self.names.len());
         self.runs(events).into_iter().for_each(|(test, run)| runs_of[test].push(run));
+        let mut shared = Per::<TestId, Vec<_>>::filled(Vec::new(), self.names.len());
+        for event in events {
+            if let Event::Shared { tests, hits } = event {
+                let hits = numbered(&self.files, hits, &mut self.sure);
+                let users = tests.iter().filter_map(|name| self.names.find(name));
+                users.for_each(|test| shared[test].extend(&hits));
+            }
+        }
         let mut rows = Sets::new(self.requirements.len());
         for test in ids::<TestId>(self.names.len()) {
-            let mut row = Vec::new();
+            let mut row = std::mem::take(&mut shared[test]);
             if test.index() < self.rows.len() {
                 row.extend(self.rows.get(test).iter());
             }

@@ -5,7 +5,8 @@ import os
 import sys
 import warnings
 from collections.abc import Generator, Iterator
-from typing import NoReturn
+from pathlib import Path
+from typing import Any, NoReturn
 
 import pytest
 
@@ -32,6 +33,8 @@ class Forking:
         self._plugins = plugins
         self._importer = Importer(job.sources)
         self._worker: Worker | None = None
+        self._root: Path | None = None
+        self._scope = ""
         # Workers that import reuse each other's bytecode, and the user's caches stay untouched.
         sys.pycache_prefix, sys.dont_write_bytecode = os.path.join(job.folder, "bytecode"), False
         self._modules = {
@@ -43,6 +46,20 @@ class Forking:
             self._importer.is_wanted = lambda _: False
             self._importer.before_import = self._fork_once
             self._importer.install()
+            sys.addaudithook(self._watch_for_conftest)
+
+    def _watch_for_conftest(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "exec" and (file := getattr(arguments[0], "co_filename", "")).endswith("conftest.py"):
+            self._loading(Path(file).parent)
+
+    def pytest_collectstart(self, collector: pytest.Collector) -> None:
+        if self._job.mode == "cold" and isinstance(collector, pytest.File):
+            self._loading(collector.path)
+
+    def _loading(self, path: Path) -> None:
+        self._scope = os.path.relpath(path, self._root)
+        if self._worker:
+            self._worker.note_scope(self._scope)
 
     def _fork_once(self) -> None:
         """As late as can be, so that no worker repeats the start of pytest."""
@@ -66,6 +83,7 @@ class Forking:
         for stream in 1, 2:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
         self._plugins.register(worker)
+        worker.note_scope(self._scope)
         if worker.run.mutant is not None:
             mutant = self._job.mutants[worker.run.mutant]
             self._importer.is_wanted = mutant["file"].__eq__
@@ -76,6 +94,7 @@ class Forking:
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Generator[None, None, None]:
         early_config.known_args_namespace.cov_source = []
+        self._root = early_config.rootpath
         return (yield)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)

@@ -4,9 +4,13 @@ import sys
 import types
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from fnmatch import fnmatch
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
 from typing import Any
+
+# pytest's `python_files`, once it has read its configuration.
+test_files = ["test_*.py", "*_test.py"]
 
 
 class Importer:
@@ -44,6 +48,9 @@ class Importer:
         others = [
             each for each in sys.meta_path if each is not self and not type(each).__module__.startswith("_pytest")
         ]
+        # `--import-mode=importlib` looks for a package in its own folder.
+        if path and len(path) == 1 and _is_own_folder(Path(next(iter(path))), name):
+            path = [str(Path(next(iter(path))).parent)]
         specs = (each.find_spec(name, path, target) for each in others if hasattr(each, "find_spec"))
         spec = next(filter(None, specs), None)
         if spec is None:
@@ -54,6 +61,15 @@ class Importer:
             return None
         spec.loader = _Loader(name, spec.loader.path, file, self)
         return spec
+
+    def bypassed(self) -> Iterator[str]:
+        """The modules of the source that something else has loaded."""
+        for name, module in list(sys.modules.items()):
+            source = self.source_of(name)
+            facts = {} if source is None or _is_test(name.removeprefix(source)) else getattr(module, "__dict__", {})
+            is_own = facts.get("__name__") == name and str(facts.get("__file__")).endswith(".py")
+            if is_own and name not in self.imported:
+                yield name
 
     def all_files(self) -> Iterator[tuple[str, str]]:
         """The label and the path of each module in the imported packages, whether or not it was imported."""
@@ -67,8 +83,15 @@ class Importer:
 
 
 def _is_test(name_in_source: str) -> bool:
-    parts = name_in_source.split(".")
-    return "tests" in parts or parts[-1] == "conftest" or parts[-1].startswith("test_") or parts[-1].endswith("_test")
+    *folders, last = name_in_source.split(".")
+    is_test_file = any(fnmatch(f"{last}.py", pattern) for pattern in ["conftest.py", "tests.py", *test_files])
+    return bool(last) and (is_test_file or "tests" in folders)
+
+
+def _is_own_folder(folder: Path, name: str) -> bool:
+    parent, _, last = name.rpartition(".")
+    is_parents = str(folder) in getattr(sys.modules.get(parent), "__path__", ())
+    return folder.name == last and not is_parents and (folder / "__init__.py").is_file()
 
 
 class _Loader(SourceFileLoader):

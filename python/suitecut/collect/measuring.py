@@ -1,13 +1,16 @@
 """Instruments the source as it is imported, and sorts what is hit by whom it is to be charged to."""
 
 import atexit
+import functools
 import hashlib
 import os
 import sys
 import threading
 import types
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
 
@@ -80,6 +83,7 @@ class Measuring:
 
     def add_unimported(self) -> None:
         """Their mutants are alive, and belong in a score."""
+        self.events += [{"unmeasured": name} for name in self.importer.bypassed()]
         known = set(map(os.path.realpath, self._codes))
         for file, path in self.importer.all_files():
             try:
@@ -88,12 +92,12 @@ class Measuring:
             except (OSError, SyntaxError, ValueError):
                 self.events.append({"unmeasured": file})
 
-    def fingerprint(self, root: Path) -> str:
-        """Of the source and of every other module under `root` that is not an installed package's."""
+    def fingerprint(self, root: Path, others: set[str]) -> str:
+        """Of the source, of `others`, and of every module under `root` that is not an installed package's."""
         files = [getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())]
         own = {file for file in files if isinstance(file, str) and file.startswith(str(root))}
         digest = hashlib.sha256()
-        for path in sorted({*self._codes, *(file for file in own if "site-packages" not in file)}):
+        for path in sorted({*self._codes, *others, *(file for file in own if "site-packages" not in file)}):
             if os.path.isfile(path) and not path.startswith(os.path.dirname(os.path.dirname(__file__))):
                 digest.update(Path(path).read_bytes())
         return digest.hexdigest()
@@ -105,17 +109,18 @@ class Measuring:
             if event in _STARTS_A_PROCESS:
                 charged[-1].has_subprocess = True
 
-        # Only its `fork` method raises an audit event.
-        from multiprocessing.process import BaseProcess
+        def noting(method: Callable[..., Any]) -> Callable[..., Any]:
+            @functools.wraps(method)
+            def noted(*arguments: Any, **keywords: Any) -> Any:
+                charged[-1].has_subprocess = True
+                return method(*arguments, **keywords)
 
-        start = BaseProcess.start
-
-        def noted_start(process: BaseProcess) -> None:
-            charged[-1].has_subprocess = True
-            start(process)
+            return noted
 
         sys.addaudithook(audit)
-        BaseProcess.start = noted_start  # type: ignore[method-assign, assignment]
+        # Only the `fork` method raises an audit event, and a pool that is already there raises none.
+        for owner, name in (BaseProcess, "start"), (Connection, "send"), (Connection, "send_bytes"):
+            setattr(owner, name, noting(getattr(owner, name)))
 
     def _outlive_builtins(self, names: dict[str, Any]) -> None:
         """Python resets the built-in names before the last finalisers run."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from . import importer
 from .job import Job
 
 _job = Job.from_environment()
@@ -22,6 +23,12 @@ def pytest_addoption(pluginmanager: pytest.PytestPluginManager) -> None:
         from .forking import Forking
 
         pluginmanager.register(Forking(_job, pluginmanager))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    if _job:
+        importer.test_files[:] = early_config.getini("python_files")
 
 
 @pytest.hookimpl(trylast=True)

@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NoReturn
 
 from .job import Job
@@ -30,6 +31,8 @@ class Run:
     stops_at_failure: bool
     # What getting ready and then each test took with no mutant.
     seconds: list[float]
+    # Set by the pool: the folder or file of tests that the worker was loading last.
+    scope: str = ""
 
 
 # Asks for runs, and gets the letters of each.
@@ -43,6 +46,10 @@ class Assignment:
     run: Run
     pipe: int
     folder: str
+
+    @property
+    def scope_file(self) -> Path:
+        return Path(self.folder, ".scope")
 
 
 @dataclass
@@ -153,5 +160,7 @@ def _end(worker: _Worker) -> int:
         os.kill(worker.pid, signal.SIGKILL)
     status = os.waitpid(worker.pid, 0)[1]
     os.close(worker.assignment.pipe)
+    with suppress(OSError):
+        worker.assignment.run.scope = os.fsdecode(worker.assignment.scope_file.read_bytes())
     shutil.rmtree(worker.assignment.folder, ignore_errors=True)
     return status

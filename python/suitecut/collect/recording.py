@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Generator
+from contextlib import ExitStack
 from typing import Any
 
 import pytest
@@ -24,6 +25,8 @@ class Recording:
         self._caches = Caches(self._measuring.importer)
         # What the fixtures that outlive a test hit while they were set up.
         self._fixtures: dict[pytest.FixtureDef[Any], Hits] = {}
+        self._users: dict[pytest.FixtureDef[Any], list[str]] = {}
+        self._teardowns: dict[pytest.FixtureDef[Any], ExitStack] = {}
         self._reports: list[pytest.TestReport] = []
         self._test = Hits()
 
@@ -56,6 +59,19 @@ class Recording:
                 return (yield)
         finally:
             self._test.add(hits)
+            # The last finaliser to be added is the first to run.
+            fixturedef.addfinalizer(lambda: self._begin_teardown(fixturedef))
+
+    def _begin_teardown(self, fixture: "pytest.FixtureDef[Any]") -> None:
+        """It runs after whichever test comes last, but only for the fixture's users."""
+        hits, users = Hits(), self._users.pop(fixture, [])
+        self._teardowns[fixture] = teardown = ExitStack()
+        teardown.callback(lambda: self._measuring.events.append({"shared": {"tests": users, "hits": _encoded(hits)}}))
+        teardown.enter_context(self._measuring.charging(hits))
+
+    def pytest_fixture_post_finalizer(self, fixturedef: "pytest.FixtureDef[Any]") -> None:
+        if teardown := self._teardowns.pop(fixturedef, None):
+            teardown.close()
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_teardown(self, item: pytest.Item) -> Generator[None, None, None]:
@@ -64,6 +80,7 @@ class Recording:
         for fixture, hits in self._fixtures.items():
             if fixture.argname in used and fixture.cached_result is not None:
                 self._test.add(hits)
+                self._users.setdefault(fixture, []).append(name_of(item))
         return (yield)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -98,7 +115,8 @@ class Recording:
         imported = [name for name in self._job.sources if name in self._measuring.importer.imported]
         if not session.config.pluginmanager.has_plugin("dsession"):
             self._measuring.add_unimported()
-            fingerprint = f"{sys.version} {self._measuring.fingerprint(session.config.rootpath)}"
+            files = {str(session.config.inipath), *(str(item.path) for item in session.items)}
+            fingerprint = f"{sys.version} {self._measuring.fingerprint(session.config.rootpath, files)}"
             self._report({"end": {"imported": imported, "fingerprint": fingerprint}})
 
 

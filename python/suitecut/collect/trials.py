@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Generator, Iterator
+from dataclasses import dataclass, field
 
 from .job import Job
 from .pool import ABSENT, CRASHED, FAILED, HUNG, NEEDS_IMPORT, PASSED, READY, Run, Trial
@@ -9,6 +10,16 @@ from .pool import ABSENT, CRASHED, FAILED, HUNG, NEEDS_IMPORT, PASSED, READY, Ru
 _FATES = {FAILED: "killed", HUNG: "timed-out", CRASHED: "crashed"}
 # For getting ready, until that has been timed.
 _LONGEST_START = 600.0
+# A test that takes longer waits for a batch of its own.
+_SLOW_SECONDS = 0.05
+
+
+@dataclass
+class _Finding:
+    # Each with the letter of its failure.
+    killers: dict[int, str] = field(default_factory=dict)
+    # The letter of a failure that the mutant causes only after other tests.
+    unnamed: str = ""
 
 
 class Trials:
@@ -17,7 +28,7 @@ class Trials:
         self._start_seconds = _LONGEST_START
         # A test that has killed joins the kept ones, so that kills gather on few tests.
         self._kept = {test for test, facts in enumerate(job.tests) if facts["is_kept"]}
-        self._by_time = sorted(range(len(job.tests)), key=lambda test: job.tests[test]["seconds"])
+        self._quickest = min(range(len(job.tests)), key=lambda test: job.tests[test]["seconds"], default=0)
         self._is_sound = False
 
     def _run(self, mutant: int | None, tests: list[int], stops_at_failure: bool = True) -> Run:
@@ -41,50 +52,70 @@ class Trials:
     def _control(self) -> Trial:
         """If no worker could pass a test, every mutant would look killed."""
         start = time.monotonic()
-        letters = yield self._run(None, self._by_time[:1])
+        letters = yield self._run(None, [self._quickest])
         if not letters.startswith(READY + PASSED):
-            raise RuntimeError(f"{self._job.tests[self._by_time[0]]['name']} does not pass in a worker with no mutant")
+            raise RuntimeError(f"{self._job.tests[self._quickest]['name']} does not pass in a worker with no mutant")
         self._start_seconds, self._is_sound = time.monotonic() - start + 0.5, True
 
     def _confirm(self, mutant: int) -> Trial:
-        mask = bin(int(self._job.mutants[mutant]["tests"], 16))[:1:-1].ljust(len(self._by_time), "0")
-        tests = sorted((test for test in self._by_time if mask[test] == "1"), key=lambda test: test not in self._kept)
-        killers: dict[int, str] = {}
-        unnamed = None
-        while tests and (self._job.all_killers or not killers):
-            letters = yield self._run(mutant, tests, not self._job.all_killers)
-            if letters[0] == NEEDS_IMPORT:
+        mask = bin(int(self._job.mutants[mutant]["tests"], 16))[:1:-1]
+        tests = [test for test, bit in enumerate(mask) if bit == "1"]
+        finding = _Finding()
+        for batch in self._batches(tests):
+            if not (yield from self._try(mutant, batch, finding)):
                 return
-            if letters[0] != READY:
-                # The import itself fails or hangs, whichever test is asked for.
-                killers = dict.fromkeys(tests if self._job.all_killers else tests[:1], letters[0])
+            if finding.killers:
                 break
-            answers = letters[1 : len(tests) + 1]
-            for position, letter in enumerate(answers):
-                if letter in (PASSED, ABSENT):
-                    continue
-                if self._job.all_killers:
-                    killers[tests[position]] = letter
-                    continue
-                is_own, is_real = yield from self._blame(mutant, tests[: position + 1], letter)
-                if is_own:
-                    killers[tests[position]] = letter
-                unnamed = letter if is_real else unnamed
-                answers = answers[: position + 1]
-                break
-            tests = tests[len(answers) :]
-        self._kept.update(() if self._job.all_killers else killers)
-        fate = FAILED if FAILED in killers.values() else next(iter(killers.values()), unnamed)
+        self._kept.update(finding.killers)
+        letters = finding.killers.values()
+        fate = FAILED if FAILED in letters else next(iter(letters), finding.unnamed)
         verdict = {
             "label": self._job.mutants[mutant]["label"],
-            "fate": _FATES.get(fate or "", "survived"),
-            "killers": [self._job.tests[test]["name"] for test in killers],
+            "fate": _FATES.get(fate, "survived"),
+            "killers": [self._job.tests[test]["name"] for test in finding.killers],
         }
         self._job.report({"verdict": verdict})
 
-    def _blame(self, mutant: int, tests: list[int], letter: str) -> Generator[Run, str, tuple[bool, bool]]:
-        """Whether the last test kills alone, as it must in a reduced suite; and whether the mutant is the cause."""
+    def _batches(self, tests: list[int]) -> list[list[int]]:
+        """Each keeps the suite's own order, since in another a test could fail, or be spared, by what ran before."""
+        if self._job.all_killers:
+            return [tests]
+        batches: dict[tuple[bool, bool], list[int]] = {}
+        for test in tests:
+            is_slow = self._job.tests[test]["seconds"] > _SLOW_SECONDS and self._job.mode == "warm"
+            batches.setdefault((test not in self._kept, is_slow), []).append(test)
+        return [batches[rank] for rank in sorted(batches)]
+
+    def _try(self, mutant: int, tests: list[int], finding: _Finding) -> Generator[Run, str, bool]:
+        """False if the mutant is left to a cold worker."""
+        while tests and (self._job.all_killers or not finding.killers):
+            run = self._run(mutant, tests, not self._job.all_killers)
+            letters = yield run
+            if letters[0] == NEEDS_IMPORT:
+                return False
+            if letters[0] != READY:
+                finding.killers = dict.fromkeys(self._stopped_by(run.scope), letters[0])
+                break
+            answers = letters[1 : len(tests) + 1]
+            failures = [position for position, letter in enumerate(answers) if letter not in (PASSED, ABSENT)]
+            if self._job.all_killers:
+                finding.killers.update((tests[position], answers[position]) for position in failures)
+            elif failures:
+                answers = answers[: failures[0] + 1]
+                yield from self._blame(mutant, tests[: len(answers)], answers[-1], finding)
+            tests = tests[len(answers) :]
+        return True
+
+    def _stopped_by(self, scope: str) -> list[int]:
+        """The tests that need the conftest or the test file whose import ended the worker."""
+        everyone = range(len(self._job.tests))
+        below = [test for test in everyone if self._job.tests[test]["name"].startswith((f"{scope}/", f"{scope}::"))]
+        tests = below or list(everyone)
+        return tests if self._job.all_killers else [min(tests, key=lambda test: test not in self._kept)]
+
+    def _blame(self, mutant: int, tests: list[int], letter: str, finding: _Finding) -> Trial:
+        """The last test is the killer only if it kills alone, as it must in a reduced suite."""
         if len(tests) == 1 or (yield self._run(mutant, tests[-1:]))[1:2] not in (PASSED, ABSENT):
-            return True, True
-        letters = yield self._run(None, tests)
-        return False, letter == FAILED and set(letters[1 : len(tests) + 1]) == {PASSED}
+            finding.killers[tests[-1]] = letter
+        elif letter == FAILED and set((yield self._run(None, tests))[1 : len(tests) + 1]) == {PASSED}:
+            finding.unnamed = letter

@@ -19,6 +19,7 @@ class Worker:
         self._job = job
         self.run = assignment.run
         self._pipe = assignment.pipe
+        self._scope_file = assignment.scope_file
         self._has_failed = False
         self._uncollected: list[str] = []
         self._nowhere = os.open(os.devnull, os.O_WRONLY)
@@ -43,6 +44,9 @@ class Worker:
 
     def say(self, letter: str) -> None:
         os.write(self._pipe, letter.encode())
+
+    def note_scope(self, scope: str) -> None:
+        self._scope_file.write_bytes(os.fsencode(scope))
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:

@@ -79,7 +79,7 @@ fn a_hang_a_crash_and_a_flood_are_kills_and_leave_no_process() {
 def spin(n):
     while n: n -= 1
 def end(now):
-    if now: os.system('sleep 60 & echo $! >> pids'); os.abort()
+    if now: os.system('for s in env setsid; do $s sleep 60 & echo $! >> pids; done'); os.abort()
 def flood(big):
     if big: bytearray(1 << 30)
 ";
@@ -157,4 +157,39 @@ def test_two():
         let run = collect(&folder, &["--confirm"], &[]).ok().says(&["4 are killed, 0 of them"]);
         assert_eq!(run.err.contains("Resumed 3 verdicts"), edit.is_empty(), "{}", run.err);
     }
+}
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn the_order_of_trying_neither_invents_a_kill_nor_hides_one() {
+    let source = "table = []\ndef load(): table.append(0)\ndef get():\n    if not table: load()\n    return table[0]\n";
+    let tests = "
+import time
+seen = []
+def test_lazy():
+    time.sleep(0.02)
+    calc.get()
+    assert not seen
+def test_loaded():
+    seen.append(calc.load())
+    calc.get()
+";
+    let folder = project(source, tests);
+    for mode in ["--confirm=first", "--confirm=all"] {
+        collect(&folder, &[mode], &[]).ok();
+        assert_hits(
+            &folder,
+            &[("4:8 negation: not -> not not", "lazy"), ("5:12 return: value -> None", "")],
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn a_conftest_that_fails_is_a_kill_by_the_tests_below_it() {
+    let folder = project("LIMIT = 5\n", "def test_other(): pass\n")
+        .with("b/conftest.py", "import calc\nassert calc.LIMIT == 5\n")
+        .with("b/test_b.py", "def test_b(): pass\n");
+    collect(&folder, &["--confirm"], &["test_it.py", "b"]).ok();
+    assert_hits(&folder, &[("1:9 constant: 5 -> 6", "b/test_b.py::test_b")]);
 }

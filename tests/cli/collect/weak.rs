@@ -111,3 +111,33 @@ fn a_command_or_a_source_that_is_none_is_refused() {
     run("calc", "true").refuses(&["before pytest started"]);
     run("src/calc", "true").refuses(&["not as a path"]);
 }
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn a_teardown_is_charged_to_its_users_and_a_reused_pool_is_a_subprocess() {
+    let tests = "
+import concurrent.futures
+pool = concurrent.futures.ProcessPoolExecutor(1)
+@pytest.fixture(scope='session')
+def opened():
+    yield
+    calc.close()
+def test_user(opened): pool.submit(abs, 1).result()
+def test_reuses(): pool.submit(abs, 1).result()
+def test_last(): pass
+";
+    let folder = project("def close(): return 7\n", tests);
+    collect(&folder, &[], &["-Wignore"]).ok().says(&["2 tests that started a subprocess"]);
+    assert_hits(&folder, &[("1:21 constant: 7 -> 8", "user")]);
+}
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn tests_inside_the_package_are_left_alone_under_any_name_and_import_mode() {
+    let folder = project("", "").with("calc/sub/__init__.py", "def one(): return 1\n").with(
+        "calc/sub/check_it.py",
+        "from calc.sub import one\ndef test_one(): assert one() == 1\n",
+    );
+    let options = ["calc", "-o", "python_files=check_*.py", "--import-mode=importlib"];
+    collect(&folder, &["--confirm"], &options).ok().says(&["2 mutants", "2 are killed"]);
+}
