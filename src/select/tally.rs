@@ -68,7 +68,9 @@ impl<'t> Tally<'t> {
     pub fn greedy(mut self, stop: Stop<'_>) -> Self {
         let task = self.task;
         let entry = |test, count| (Ratio { count, cost: task.cost[test] }, Reverse(test));
-        let others = task.eligible().filter(|&test| !self.kept.contains(test));
+        // Nothing at no cost has no place in the order of ratios.
+        let others =
+            task.eligible().filter(|&test| !self.kept.contains(test) && task.rows.size(test) > 0);
         let mut heap: BinaryHeap<_> =
             others.map(|test| entry(test, task.rows.size(test))).collect();
         while let Some((stale, Reverse(test))) = heap.pop() {
