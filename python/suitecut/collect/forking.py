@@ -28,9 +28,8 @@ _OPTIONS: dict[str, object] = {
 
 
 class Forking:
-    def __init__(self, job: Job, plugins: pytest.PytestPluginManager) -> None:
+    def __init__(self, job: Job) -> None:
         self._job = job
-        self._plugins = plugins
         self._importer = Importer(job.sources)
         self._worker: Worker | None = None
         self._root: Path | None = None
@@ -55,6 +54,15 @@ class Forking:
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         if self._job.mode == "cold" and isinstance(collector, pytest.File):
             self._loading(collector.path)
+
+    # Registering the worker as a plugin would cost each one about as much as a test.
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if self._worker and report.failed:
+            self._worker.uncollected.append(report.nodeid)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if self._worker and report.failed:
+            self._worker.has_failed = True
 
     def _loading(self, path: Path) -> None:
         self._scope = os.path.relpath(path, self._root)
@@ -82,8 +90,8 @@ class Forking:
         self._worker = worker = Worker(self._job, assignment)
         for stream in 1, 2:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-        self._plugins.register(worker)
-        worker.note_scope(self._scope)
+        if self._job.mode == "cold":
+            worker.note_scope(self._scope)
         if worker.run.mutant is not None:
             mutant = self._job.mutants[worker.run.mutant]
             self._importer.is_wanted = mutant["file"].__eq__

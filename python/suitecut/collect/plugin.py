@@ -22,7 +22,7 @@ def pytest_addoption(pluginmanager: pytest.PytestPluginManager) -> None:
     if _job.mode != "record":
         from .forking import Forking
 
-        pluginmanager.register(Forking(_job, pluginmanager))
+        pluginmanager.register(Forking(_job))
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -30,6 +30,8 @@ class Trials:
         self._kept = {test for test, facts in enumerate(job.tests) if facts["is_kept"]}
         self._quickest = min(range(len(job.tests)), key=lambda test: job.tests[test]["seconds"], default=0)
         self._is_sound = False
+        # For each killer, the last mutant that it killed.
+        self._last_kill: dict[int, int] = {}
 
     def _run(self, mutant: int | None, tests: list[int], stops_at_failure: bool = True) -> Run:
         seconds = [self._start_seconds, *(self._job.tests[test]["seconds"] for test in tests)]
@@ -67,6 +69,7 @@ class Trials:
             if finding.killers:
                 break
         self._kept.update(finding.killers)
+        self._last_kill.update(dict.fromkeys(finding.killers, mutant))
         letters = finding.killers.values()
         fate = FAILED if FAILED in letters else next(iter(letters), finding.unnamed)
         verdict = {
@@ -80,10 +83,15 @@ class Trials:
         """Each keeps the suite's own order, since in another a test could fail, or be spared, by what ran before."""
         if self._job.all_killers:
             return [tests]
-        batches: dict[tuple[bool, bool], list[int]] = {}
+        # A cold batch pays for a collection of its own, so there are few of them.
+        is_warm = self._job.mode == "warm"
+        # Mutants come in the order of the source, and neighbours tend to share a killer.
+        guess = max(tests, key=lambda test: self._last_kill.get(test, -1)) if is_warm else None
+        batches: dict[tuple[bool, bool, bool], list[int]] = {}
         for test in tests:
-            is_slow = self._job.tests[test]["seconds"] > _SLOW_SECONDS and self._job.mode == "warm"
-            batches.setdefault((test not in self._kept, is_slow), []).append(test)
+            is_slow = is_warm and self._job.tests[test]["seconds"] > _SLOW_SECONDS
+            is_guess = test == guess and test in self._last_kill and not is_slow
+            batches.setdefault((not is_guess, test not in self._kept, is_slow), []).append(test)
         return [batches[rank] for rank in sorted(batches)]
 
     def _try(self, mutant: int, tests: list[int], finding: _Finding) -> Generator[Run, str, bool]:

@@ -20,8 +20,8 @@ class Worker:
         self.run = assignment.run
         self._pipe = assignment.pipe
         self._scope_file = assignment.scope_file
-        self._has_failed = False
-        self._uncollected: list[str] = []
+        self.has_failed = False
+        self.uncollected: list[str] = []
         self._nowhere = os.open(os.devnull, os.O_WRONLY)
         # The pool sees the end of the pipe only if no process that a test forks has it too.
         os.register_at_fork(after_in_child=self._close_pipe)
@@ -48,13 +48,6 @@ class Worker:
     def note_scope(self, scope: str) -> None:
         self._scope_file.write_bytes(os.fsencode(scope))
 
-    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        if report.failed:
-            self._uncollected.append(report.nodeid)
-
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self._has_failed |= report.failed
-
     def run_tests(self, session: pytest.Session, items: dict[str, list[pytest.Item]]) -> NoReturn:
         try:
             names = [self._job.tests[test]["name"] for test in self.run.tests]
@@ -78,12 +71,12 @@ class Worker:
 
     def _outcome(self, name: str, items: list[pytest.Item], following: pytest.Item | None) -> str:
         if not items:
-            scopes = tuple(scope + mark for scope in self._uncollected for mark in ("::", "/"))
-            return FAILED if name.startswith(scopes) or {"", "."} & set(self._uncollected) else ABSENT
-        self._has_failed = False
+            scopes = tuple(scope + mark for scope in self.uncollected for mark in ("::", "/"))
+            return FAILED if name.startswith(scopes) or {"", "."} & set(self.uncollected) else ABSENT
+        self.has_failed = False
         for item, after in zip(items, [*items[1:], following], strict=True):
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=after)
-        return FAILED if self._has_failed else PASSED
+        return FAILED if self.has_failed else PASSED
 
 
 def by_name(session: pytest.Session) -> dict[str, list[pytest.Item]]:
