@@ -5,6 +5,13 @@ use std::fmt;
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// Bad input or bad options. It prints the place, the text found and the fix.
+///
+/// ```
+/// let csv = "test,m1,m2\nt1,1,0\nt2,0,maybe\n";
+/// let error = suitecut::read_from(csv.as_bytes(), &Default::default()).unwrap_err();
+/// assert_eq!(error.line(), Some(3));
+/// assert!(error.to_string().contains("maybe"));
+/// ```
 #[derive(Debug)]
 pub struct Error(Box<Details>);
 

@@ -1,7 +1,7 @@
 //! Reduces a test suite to the smallest one that loses nothing, with a proof.
 //!
-//! [`read`] or a [`MatrixBuilder`] gives a [`Matrix`] of which tests hit which requirements
-//! (mutants, lines, branches). [`reduce`] selects a suite, and [`verify`] checks any suite.
+//! [`read()`] or a [`MatrixBuilder`] gives a [`Matrix`] of which tests hit which requirements
+//! (mutants, lines, branches). [`reduce()`] selects a suite, and [`verify()`] checks any suite.
 //!
 //! ```
 //! use suitecut::{Options, ReadOptions, read, reduce, verify};

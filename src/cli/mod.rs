@@ -64,6 +64,9 @@ enum Command {
 }
 
 /// Runs the `suitecut` program on this process's arguments.
+///
+/// Call it as the whole of a `main`: it handles Ctrl-C, and ends the process after `--help` or bad
+/// usage.
 pub fn run_cli() -> ExitCode {
     run(Arguments::parse()).unwrap_or_else(|error| {
         output::tell(format_args!("error: {error}"));

@@ -33,6 +33,9 @@ use crate::matrix::Matrix;
 
 /// Reads a table, or a tool's report file or folder.
 ///
+/// It fails on an input that is unreadable, malformed or ambiguous. What it only sets aside is in
+/// [`Matrix::warnings`].
+///
 /// ```
 /// let matrix = suitecut::read("data/toolz.csv", &suitecut::ReadOptions::default())?;
 /// assert_eq!(matrix.tests().len(), 189);

@@ -79,6 +79,15 @@ pub enum CostFrom {
 }
 
 /// The options of [`read`](crate::read). Start from the default and set fields.
+///
+/// ```
+/// let mut options = suitecut::ReadOptions::default();
+/// options.hit = Some("KILLED".into());
+/// let csv = "test,m1,m2\nt1,KILLED,TIMED_OUT\n";
+/// let matrix = suitecut::read_from(csv.as_bytes(), &options)?;
+/// assert_eq!(suitecut::verify(&matrix, ["t1"]).requirements, 1);
+/// # Ok::<(), suitecut::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]

@@ -79,6 +79,17 @@ pub enum GroupBy {
 }
 
 /// The most that a suite may cost. It parses from `20`, `60s` or `10%`.
+///
+/// ```
+/// let mut builder = suitecut::MatrixBuilder::new();
+/// builder.hit("t1", "m1").hit("t2", "m2").hit("t2", "m3");
+/// let mut options = suitecut::Options::default();
+/// options.constraints.budget = Some("50%".parse()?);
+/// let outcome = suitecut::reduce(&builder.build()?, &options)?;
+/// assert_eq!(outcome.selected(), ["t2"]);
+/// assert_eq!((outcome.covered(), outcome.covered_bound()), (2, Some(2)));
+/// # Ok::<(), suitecut::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 #[non_exhaustive]

@@ -34,8 +34,12 @@ use crate::policy::Policy;
 
 /// Finds a cheap suite that covers every requirement that any test covers.
 ///
+/// [`Outcome::is_optimal`] tells whether it is proven to be a cheapest one.
+///
 /// The suite and its lower bound are checked against `matrix` before they are returned. The work
 /// runs in the current `rayon` pool, and the outcome does not depend on its size.
+///
+/// It fails if the options contradict each other or the matrix, as when a test to keep is unknown.
 ///
 /// ```
 /// use suitecut::{MatrixBuilder, Options, reduce};

@@ -54,7 +54,18 @@ pub enum Order {
     Value,
 }
 
-/// The options of [`reduce`](crate::reduce). Start from the default and set fields.
+/// The options of [`reduce`](crate::reduce()). Start from the default and set fields.
+///
+/// ```
+/// use suitecut::{MatrixBuilder, Options, reduce};
+///
+/// let mut builder = MatrixBuilder::new();
+/// builder.hit("t1", "m1").hit("t2", "m1");
+/// let mut options = Options::default();
+/// options.previous = Some(vec!["t2".into()]);
+/// assert_eq!(reduce(&builder.build()?, &options)?.selected(), ["t2"]);
+/// # Ok::<(), suitecut::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
