@@ -106,9 +106,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let tests: Vec<_> = ids(collected.matrix.tests.len()).collect();
     let is_read = destination.write(|out| export::matrix::write(out, &collected.matrix, &tests))?;
     if let Some(beside) = beside {
-        beside.write(|out| {
-            serde_json::to_writer_pretty(&mut *out, &collected.companion).map(|()| writeln!(out))?
-        })?;
+        beside.write(|out| export::json::write_pretty(out, &collected.companion))?;
     }
     // One that is left only resumes to the same matrix.
     let _ = plan.journal.map(std::fs::remove_file);

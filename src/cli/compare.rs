@@ -14,6 +14,7 @@ use super::report::open_page;
 use super::solver::parse_time;
 use super::{INTERRUPTED, entrants, subjects};
 use crate::error::{Error, Result};
+use crate::export::json::write_pretty;
 use crate::export::table::{self, Markup};
 use crate::message::Warning;
 use crate::reduce::Options;
@@ -155,9 +156,7 @@ fn write(out: &mut dyn Write, study: &Study, to: To) -> io::Result<()> {
         To::Markdown => Markup::Markdown,
         To::Latex => Markup::Latex,
         To::Csv => return compare::csv::write(out, study),
-        To::Json => {
-            return serde_json::to_writer_pretty(&mut *out, study).map(|()| writeln!(out))?;
-        }
+        To::Json => return write_pretty(out, study),
     };
     table::write(out, markup, &tables::tables(study), &tables::legend(study))
 }

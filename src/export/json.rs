@@ -141,6 +141,11 @@ pub fn write(
             weights: weights.collect(),
         },
     };
-    serde_json::to_writer_pretty(&mut *out, &document)?;
+    write_pretty(out, &document)
+}
+
+/// The layout of every JSON document that the program writes.
+pub fn write_pretty(out: &mut dyn Write, document: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, document)?;
     writeln!(out)
 }

@@ -14,6 +14,7 @@ use crate::cli::progress::{catch_termination, since_interrupt, steps_bar};
 use crate::cli::solver::parse_time;
 use crate::cli::{CHECK_FAILED, INTERRUPTED};
 use crate::error::Result;
+use crate::export::json::write_pretty;
 use crate::generate::metamorphic::{Program, require_relations, try_relations};
 use crate::generate::pairwise::{self, Options, Watch};
 use crate::stop::Stop;
@@ -90,7 +91,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 
     let is_read = destination.write(|out| match to {
         To::Text => report.write_text(out),
-        To::Json => report.write_json(out),
+        To::Json => write_pretty(out, &report),
     })?;
     if is_read && !quiet {
         tell(report.summary());

@@ -93,11 +93,6 @@ impl Report {
         })
     }
 
-    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        serde_json::to_writer_pretty(&mut *out, self)?;
-        writeln!(out)
-    }
-
     /// Adds a warning for each thing that weakens a pass, and returns those.
     pub fn note_doubts(&mut self) -> Vec<Warning> {
         let of_relations = self.relations.iter().flat_map(Tally::doubts);

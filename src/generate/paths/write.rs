@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::achieved::Achieved;
 use super::findings::{Findings, Test};
 use super::{Plan, Settings};
+use crate::export::json::write_pretty;
 
 const FORMAT_VERSION: u32 = 1;
 const HEAD: &str = r#""""Written by `suitecut generate paths`. The tests assert what the function did, right or wrong.""""#;
@@ -37,7 +38,7 @@ pub fn write(
             .tests
             .iter()
             .try_for_each(|Test { seen, .. }| writeln!(out, "{} {}", seen.call, seen.outcome)),
-        Layout::Json => writeln!(out, "{:#}", document(found, plan, settings)),
+        Layout::Json => write_pretty(out, &document(found, plan, settings)),
         Layout::Pytest => test_file(out, found, &plan.function),
     }
 }

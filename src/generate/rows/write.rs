@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use serde::{Serialize, Serializer};
 
 use crate::export::cell::cell;
+use crate::export::json::write_pretty;
 use crate::generate::expression::Number;
 use crate::generate::model::Model;
 use crate::message::quoted;
@@ -81,8 +82,7 @@ pub fn write(
             let rows = rows.iter().map(|row| Named(model, row)).collect();
             let document =
                 Document { format_version: FORMAT_VERSION, parameters: &header, rows, more };
-            serde_json::to_writer_pretty(&mut *out, &document)?;
-            writeln!(out)
+            write_pretty(out, &document)
         }
     }
 }

@@ -8,7 +8,7 @@ use super::coverers::Coverers;
 use super::facts::Facts;
 use super::{Explainer, Question, Reason};
 use crate::bits::{Id, RequirementId, TestId};
-use crate::export::json::Number;
+use crate::export::json::{Number, write_pretty};
 use crate::matrix::Names;
 use crate::message::Warning;
 use crate::study::described::Described;
@@ -68,8 +68,7 @@ pub fn write(
         requirements: question.requirements.iter().map(|&r| on_requirement(explainer, r)).collect(),
         warnings,
     };
-    serde_json::to_writer_pretty(&mut *out, &document)?;
-    writeln!(out)
+    write_pretty(out, &document)
 }
 
 fn on_test<'a>(explainer: &Explainer<'a>, test: TestId) -> Test<'a> {

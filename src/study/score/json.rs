@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::{Fate, Measure, Score, Tally};
 use crate::bits::RequirementId;
+use crate::export::json::write_pretty;
 use crate::matrix::Place;
 use crate::message::Warning;
 use crate::study::described::Described;
@@ -74,8 +75,7 @@ pub fn write(out: &mut dyn Write, score: &Score<'_>) -> io::Result<()> {
         live_mutants: score.live().map(|mutant| live(score, mutant)).collect(),
         dominators: score.dominators.iter().map(names).collect(),
     };
-    serde_json::to_writer_pretty(&mut *out, &document)?;
-    writeln!(out)
+    write_pretty(out, &document)
 }
 
 fn counts(tally: Tally) -> Counts {
