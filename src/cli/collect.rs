@@ -7,8 +7,9 @@ use std::process::ExitCode;
 use clap::{Args, ValueEnum, value_parser};
 
 use super::INTERRUPTED;
+use super::interrupt::{catch_termination, since_interrupt};
 use super::output::{Destination, tell, warn};
-use super::progress::{catch_termination, since_interrupt, steps_bar};
+use super::progress::steps_bar;
 use crate::bits::ids;
 use crate::collect::{self, Observer, OnDone, Plan, Stage};
 use crate::error::{Error, Result};

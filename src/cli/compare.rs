@@ -8,8 +8,9 @@ use std::time::Duration;
 use clap::{Args, ValueEnum, value_parser};
 
 use super::input::{self, Input};
-use super::output::{Destination, tell, warn};
-use super::progress::{catch_termination, since_interrupt, steps_bar};
+use super::interrupt::{catch_termination, since_interrupt};
+use super::output::{Destination, OutputFlags, tell, warn};
+use super::progress::steps_bar;
 use super::report::open_page;
 use super::solver::parse_time;
 use super::{INTERRUPTED, entrants, subjects};
@@ -65,18 +66,14 @@ pub struct Arguments {
     /// What to write
     #[arg(long, value_name = "FORMAT", default_value = "table", help_heading = "Output")]
     to: To,
-    /// Write to this file, whole or not at all
-    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlags,
     /// Also write the tables and plots as one page
     #[arg(long, value_name = "FILE.html", help_heading = "Output")]
     report: Option<PathBuf>,
     /// Also write each plot as an SVG file in this folder
     #[arg(long, value_name = "FOLDER", help_heading = "Output")]
     plots: Option<PathBuf>,
-    /// Show no summary and no progress; warnings remain
-    #[arg(short, long, help_heading = "Output")]
-    quiet: bool,
     #[command(flatten, next_help_heading = "Input")]
     input: Input,
 }
@@ -92,22 +89,19 @@ enum To {
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let plan = arguments.plan()?;
+    let OutputFlags { ref output, quiet } = arguments.output;
     let others = arguments.evaluate.iter().map(|path| input::file_or_pipe(path));
     let files: Vec<_> = arguments.input.files().into_iter().chain(others).collect();
     input::check_one_pipe(files.iter().copied())?;
-    let destination = Destination::open(arguments.output.as_deref(), &files)?;
+    let destination = Destination::open(output.as_deref(), &files)?;
     let page =
         arguments.report.as_ref().map(|path| open_page(path, &files, &destination)).transpose()?;
-    let (subjects, opened) = subjects::read(
-        &arguments.input,
-        &arguments.evaluate,
-        arguments.unit_cost,
-        arguments.quiet,
-    )?;
+    let (subjects, opened) =
+        subjects::read(&arguments.input, &arguments.evaluate, arguments.unit_cost, quiet)?;
     destination.spare("-o", &opened)?;
     page.iter().try_for_each(|page| page.spare("--report", &opened))?;
     if let Some(folder) = &arguments.plots {
-        let mut results = arguments.output.iter().chain(&arguments.report);
+        let mut results = output.iter().chain(&arguments.report);
         if let Some(path) = results.find(|path| path.extension().is_some_and(|end| end == "svg")) {
             let error = Error::new("a plot could replace this file").in_file(path.display());
             return Err(error.fix("give it a name that does not end in .svg"));
@@ -117,15 +111,14 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     }
     let of_subjects: Vec<Warning> = subjects.iter().flat_map(Subject::warnings).collect();
     warn(&of_subjects);
-    if !arguments.quiet {
+    if !quiet {
         subjects
             .iter()
             .for_each(|own| tell(format!("Read {} as {}.", own.name, own.matrix.understood_as)));
     }
 
     catch_termination();
-    let bar =
-        steps_bar("run", subjects.len() * plan.entrants.len() * plan.seeds.len(), arguments.quiet);
+    let bar = steps_bar("run", subjects.len() * plan.entrants.len() * plan.seeds.len(), quiet);
     let on_run = |subject: &str, entrant: &str| {
         bar.set_message(format!("({entrant} on {subject})"));
         bar.inc(1);

@@ -1,36 +1,31 @@
 //! `suitecut convert`
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 
 use super::input::Input;
-use super::output::{Destination, tell, warn};
+use super::output::{Destination, OutputFlags, tell, warn};
 use crate::bits::ids;
 use crate::error::{Error, Result};
 use crate::export::instance::Instance;
 use crate::export::{self, scp};
 use crate::import::ReadOptions;
-use crate::matrix::{Cost, Matrix};
-use crate::message::{Warning, counted};
+use crate::matrix::{Cost, Costs, Matrix};
+use crate::message::{Warning, counted, grouped};
 
 /// Write any input as a plain table, or for another solver
 #[derive(Args)]
 #[command(after_help = "Example:\n  suitecut convert mutations.xml --to matrix -o kills.csv")]
 pub struct Arguments {
     /// What to write
-    #[arg(long, value_name = "FORMAT")]
+    #[arg(long, value_name = "FORMAT", help_heading = "Output")]
     to: To,
     /// Leave the costs out
-    #[arg(long)]
+    #[arg(long, help_heading = "Output")]
     unit_cost: bool,
-    /// Write to this file, whole or not at all
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Show no summary and no progress; warnings remain
-    #[arg(short, long)]
-    quiet: bool,
+    #[command(flatten)]
+    output: OutputFlags,
     #[command(flatten)]
     input: Input,
 }
@@ -50,12 +45,13 @@ enum To {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { to, unit_cost, output, quiet, input } = arguments;
+    let Arguments { to, unit_cost, output, input } = arguments;
+    let OutputFlags { output, quiet } = output;
     let destination = Destination::open(output.as_deref(), &input.files())?;
     let mut matrix = input.read(&input.options(ReadOptions::default()), quiet)?;
     destination.spare("-o", &matrix.opened)?;
     matrix.costs.take_if(|_| unit_cost);
-    let differ = |costs: &crate::matrix::Costs| costs.units.iter().any(|&units| units != 1);
+    let differ = |costs: &Costs| costs.units.iter().any(|&units| units != 1);
     if to == To::Hgr && matrix.costs.as_ref().is_some_and(differ) {
         return Err(Error::new("the tests have costs, which the hgr format cannot hold")
             .fix("leave them out with --unit-cost, or use --to scp or --to lp"));
@@ -93,10 +89,7 @@ fn summary(matrix: &Matrix, instance: Option<&Instance<'_>>) -> String {
         counted(written, "requirement")
     );
     if written < all {
-        line += &format!(
-            ", leaving out {} that no test covers",
-            crate::message::grouped(all - written)
-        );
+        line += &format!(", leaving out {} that no test covers", grouped(all - written));
     }
     format!("{line}.\nRead as {}.", matrix.understood_as)
 }

@@ -6,10 +6,9 @@ use std::time::Instant;
 
 use clap::{ArgGroup, Args, ValueEnum};
 
-use super::INTERRUPTED;
 use super::input;
-use super::output::{Destination, tell, warn};
-use super::progress::since_interrupt;
+use super::interrupt::done_or_interrupted;
+use super::output::{Destination, OutputFlags, tell, warn};
 use super::request::{Prepared, Request, stored_suite};
 use super::solver::watched;
 use crate::audit::{Audit, StoredSuite, findings};
@@ -61,12 +60,8 @@ pub struct Arguments {
     /// What to write
     #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
     to: To,
-    /// Write to this file, whole or not at all
-    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
-    output: Option<PathBuf>,
-    /// Show no summary and no progress; warnings remain
-    #[arg(short, long, help_heading = "Output")]
-    quiet: bool,
+    #[command(flatten)]
+    output: OutputFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -78,7 +73,8 @@ enum To {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { tests, requirements, suite, dropped, request, to, output, quiet } = arguments;
+    let Arguments { tests, requirements, suite, dropped, request, to, output } = arguments;
+    let OutputFlags { output, quiet } = output;
     let start = Instant::now();
     let mut files = request.files();
     files.extend(suite.as_deref().or(request.previous_file()).map(input::file_or_pipe));
@@ -123,7 +119,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     if is_read && !quiet {
         tell(summary);
     }
-    Ok(if since_interrupt().is_some() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
+    Ok(done_or_interrupted())
 }
 
 /// The flags, and the suite's own options where none is given.

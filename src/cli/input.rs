@@ -1,19 +1,15 @@
-//! The input arguments that all commands share, and reading with a progress bar.
+//! The input arguments that all commands share, and the opening of what they name.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::progress::ReadingBar;
 use crate::error::{Error, Result};
 use crate::import::source::{self, Source, Stream};
 use crate::import::{self, CostFrom, Criterion, Format, ReadOptions, TestsIn};
 use crate::matrix::Matrix;
-
-/// Work that is over sooner than this shows no progress.
-pub const QUIET_START: Duration = Duration::from_millis(300);
 
 #[derive(Args)]
 pub struct Input {
@@ -33,13 +29,8 @@ pub struct Input {
     #[arg(long, value_name = "FILE", help_heading = "Input")]
     costs: Option<PathBuf>,
     /// Take the costs from the report itself
-    #[arg(
-        long,
-        value_name = "KIND",
-        help_heading = "Input",
-        conflicts_with = "costs",
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "KIND", conflicts_with = "costs")]
+    #[arg(help_heading = "Input", hide_short_help = true)]
     cost: Option<CostFrom>,
     /// The text's encoding [default: UTF-8, or what its byte-order mark says]
     #[arg(long, value_name = "NAME", help_heading = "Input", hide_short_help = true)]
@@ -51,31 +42,16 @@ pub struct Input {
     #[arg(long, value_name = "WAY", help_heading = "Tables", hide_short_help = true)]
     tests_in: Option<TestsIn>,
     /// This value is a hit, and every other cell a miss
-    #[arg(
-        long,
-        value_name = "VALUE",
-        allow_hyphen_values = true,
-        help_heading = "Tables",
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    #[arg(help_heading = "Tables", hide_short_help = true)]
     hit: Option<String>,
     /// Leave out the columns with these labels, separated by commas
-    #[arg(
-        long,
-        value_name = "NAMES",
-        value_delimiter = ',',
-        help_heading = "Tables",
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    #[arg(help_heading = "Tables", hide_short_help = true)]
     skip_columns: Vec<String>,
     /// Leave out the rows with these names, separated by commas
-    #[arg(
-        long,
-        value_name = "NAMES",
-        value_delimiter = ',',
-        help_heading = "Tables",
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    #[arg(help_heading = "Tables", hide_short_help = true)]
     skip_rows: Vec<String>,
 }
 
@@ -135,8 +111,7 @@ pub fn read<'a>(
     options: &ReadOptions,
     quiet: bool,
 ) -> Result<Matrix> {
-    let is_shown = !quiet && io::stderr().is_terminal();
-    import::read_sources(paths.map(|path| open(path, options, is_shown)), options)
+    import::read_sources(paths.map(|path| (name(path), open(path, options, quiet))), options)
 }
 
 /// `None` is standard input.
@@ -144,12 +119,14 @@ pub fn file_or_pipe(path: &Path) -> Option<&Path> {
     Some(path).filter(|&path| path != "-")
 }
 
+/// For messages. `None` is standard input.
+pub fn name(path: Option<&Path>) -> String {
+    path.map_or("standard input".to_owned(), |path| path.display().to_string())
+}
+
 /// Names the file, or the pipe, in an error.
 pub fn blame(path: &Path) -> impl FnOnce(Error) -> Error {
-    move |error| match file_or_pipe(path) {
-        Some(path) => error.in_file(path.display()),
-        None => error.in_file("standard input"),
-    }
+    move |error| error.in_file(name(file_or_pipe(path)))
 }
 
 pub fn check_one_pipe<'a>(files: impl IntoIterator<Item = Option<&'a Path>>) -> Result<()> {
@@ -163,61 +140,24 @@ pub fn check_one_pipe<'a>(files: impl IntoIterator<Item = Option<&'a Path>>) -> 
 
 /// The whole of a small file, such as a list of names.
 pub fn text(path: &Path) -> Result<String> {
-    let (name, source) = open(file_or_pipe(path), &ReadOptions::default(), false);
-    source.and_then(Source::into_text).map_err(|error| error.in_file(name))
+    let source = open(file_or_pipe(path), &ReadOptions::default(), true);
+    source.and_then(Source::into_text).map_err(blame(path))
 }
 
-/// A file, a folder or standard input, and its name for messages.
-pub fn open(
-    path: Option<&Path>,
-    options: &ReadOptions,
-    is_shown: bool,
-) -> (String, Result<Source<'static>>) {
-    let watched = |reader, length| {
-        let start = Instant::now();
-        let watched = Watched { reader, length, position: 0, start, is_shown, bar: None };
-        Source::new(Box::new(watched), path, options)
-    };
-    let Some(path) = path else {
-        widen_pipe();
-        return ("standard input".to_owned(), watched(Box::new(io::stdin()), None));
-    };
-    let length = path.metadata().ok().filter(|data| data.is_file()).map(|data| data.len());
-    let source = match path.is_dir() {
-        true => Source::open(path, options),
-        false => source::open(path).and_then(|file| watched(file, length)),
-    };
-    (path.display().to_string(), source)
-}
-
-/// Shows a bar once reading has taken a while.
-struct Watched {
-    reader: Stream<'static>,
-    length: Option<u64>,
-    position: u64,
-    start: Instant,
-    is_shown: bool,
-    bar: Option<ProgressBar>,
-}
-
-impl Read for Watched {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.reader.read(buffer)?;
-        self.position += count as u64;
-        if self.is_shown && self.start.elapsed() > QUIET_START {
-            self.bar.get_or_insert_with(|| new_bar(self.length)).set_position(self.position);
+/// A file, a folder or standard input.
+fn open(path: Option<&Path>, options: &ReadOptions, quiet: bool) -> Result<Source<'static>> {
+    let (stream, length): (Stream<'_>, _) = match path {
+        Some(folder) if folder.is_dir() => return Source::open(folder, options),
+        Some(file) => {
+            let data = file.metadata().ok().filter(|data| data.is_file());
+            (source::open(file)?, data.map(|data| data.len()))
         }
-        Ok(count)
-    }
-}
-
-fn new_bar(length: Option<u64>) -> ProgressBar {
-    let (bar, template) = match length {
-        Some(length) => (ProgressBar::new(length), "Reading {wide_bar} {bytes} of {total_bytes}"),
-        None => (ProgressBar::no_length(), "Reading {spinner} {bytes}"),
+        None => {
+            widen_pipe();
+            (Box::new(io::stdin()), None)
+        }
     };
-    let style = ProgressStyle::with_template(template).expect("the templates are valid");
-    bar.with_style(style).with_finish(ProgressFinish::AndClear)
+    Source::new(Box::new(ReadingBar::new(stream, length, quiet)), path, options)
 }
 
 /// With the default 64 KiB, writer and reader spend most of their time waking each other.

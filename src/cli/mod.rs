@@ -9,6 +9,7 @@ mod entrants;
 mod explain;
 mod generate;
 mod input;
+mod interrupt;
 mod man;
 mod output;
 mod policy;

@@ -6,6 +6,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf, is_separator};
 
 use atomic_write_file::AtomicWriteFile;
+use clap::Args;
 use same_file::Handle;
 
 use crate::error::{Error, Result};
@@ -16,6 +17,16 @@ const DESCRIPTOR_FOLDER: &str = "/dev/fd";
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 const OVERWRITES: &str = "the result would overwrite the input";
+
+#[derive(Args)]
+pub struct OutputFlags {
+    /// Write to this file, whole or not at all
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    pub output: Option<PathBuf>,
+    /// Show no summary and no progress; warnings remain
+    #[arg(short, long, help_heading = "Output")]
+    pub quiet: bool,
+}
 
 /// Writes a line to standard error. There is nowhere to report that this failed.
 pub fn tell(message: impl Display) {

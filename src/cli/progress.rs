@@ -1,67 +1,36 @@
-//! What shows that long work goes on, and Ctrl-C during it.
+//! What shows on a terminal that long work goes on.
 
-use std::io::{self, IsTerminal};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::io::{self, IsTerminal, Read};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::INTERRUPTED;
-use super::input::QUIET_START;
 use crate::message::grouped;
 
-static INTERRUPTED_AT: OnceLock<Instant> = OnceLock::new();
-static IS_TERMINATED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+/// Work that is over sooner than this shows no progress.
+const QUIET_START: Duration = Duration::from_millis(300);
 
-/// From now on the first Ctrl-C asks the search to end, and a second ends the program.
-pub fn catch_interrupts() {
-    // Without the handler Ctrl-C still ends the program, only with no result.
-    let _ = ctrlc::set_handler(|| {
-        if INTERRUPTED_AT.set(Instant::now()).is_err() {
-            std::process::exit(INTERRUPTED.into());
-        }
-    });
+fn is_shown(quiet: bool) -> bool {
+    !quiet && io::stderr().is_terminal()
 }
 
-/// For a command with child processes, which it must end: termination then counts as Ctrl-C.
-pub fn catch_termination() {
-    catch_interrupts();
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGTERM, IS_TERMINATED.clone());
-    // Under `nohup` there is no terminal, and a hang-up must stay ignored.
-    #[cfg(unix)]
-    if io::stderr().is_terminal() {
-        let _ = signal_hook::flag::register(signal_hook::consts::SIGHUP, IS_TERMINATED.clone());
-    }
+/// The bar is cleared when it is dropped.
+fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    bar.with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
-pub fn since_interrupt() -> Option<Duration> {
-    if IS_TERMINATED.load(Ordering::Relaxed) {
-        INTERRUPTED_AT.get_or_init(Instant::now);
-    }
-    INTERRUPTED_AT.get().map(Instant::elapsed)
-}
-
-/// Cleared when it is dropped. Only a terminal shows it.
 pub fn steps_bar(step: &'static str, steps: usize, quiet: bool) -> ProgressBar {
     let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::new(steps as u64) };
-    let style =
-        ProgressStyle::with_template("{bar:30} {prefix} {pos} of {len}, {eta} left {wide_msg}");
-    bar.with_style(style.expect("the template is valid"))
-        .with_prefix(step)
-        .with_finish(ProgressFinish::AndClear)
+    styled(bar, "{bar:30} {prefix} {pos} of {len}, {eta} left {wide_msg}").with_prefix(step)
 }
 
-/// Cleared when it is dropped.
 pub struct SearchLine(Option<ProgressBar>);
 
 impl SearchLine {
     pub fn new(quiet: bool) -> Self {
-        Self((!quiet && io::stderr().is_terminal()).then(|| {
-            let style = ProgressStyle::with_template("Searching for {elapsed}: {wide_msg}");
-            let style = style.expect("the template is valid");
-            ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
-        }))
+        let line = || styled(ProgressBar::no_length(), "Searching for {elapsed}: {wide_msg}");
+        Self(is_shown(quiet).then(line))
     }
 
     pub fn show<T: ToString>(&self, cost: T, bound: T) {
@@ -69,5 +38,40 @@ impl SearchLine {
             let (cost, bound) = (grouped(cost), grouped(bound));
             line.set_message(format!("best {cost}, bound {bound}. Ctrl-C takes the best so far."));
         }
+    }
+}
+
+/// Shows a bar once reading has taken a while.
+pub struct ReadingBar<R> {
+    reader: R,
+    length: Option<u64>,
+    position: u64,
+    start: Instant,
+    is_shown: bool,
+    bar: Option<ProgressBar>,
+}
+
+impl<R> ReadingBar<R> {
+    pub fn new(reader: R, length: Option<u64>, quiet: bool) -> Self {
+        let (start, is_shown) = (Instant::now(), is_shown(quiet));
+        Self { reader, length, position: 0, start, is_shown, bar: None }
+    }
+}
+
+impl<R: Read> Read for ReadingBar<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.reader.read(buffer)?;
+        self.position += count as u64;
+        if self.is_shown && self.start.elapsed() > QUIET_START {
+            self.bar.get_or_insert_with(|| bytes_bar(self.length)).set_position(self.position);
+        }
+        Ok(count)
+    }
+}
+
+fn bytes_bar(length: Option<u64>) -> ProgressBar {
+    match length {
+        Some(all) => styled(ProgressBar::new(all), "Reading {wide_bar} {bytes} of {total_bytes}"),
+        None => styled(ProgressBar::no_length(), "Reading {spinner} {bytes}"),
     }
 }

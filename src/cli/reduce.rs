@@ -8,9 +8,8 @@ use std::time::Instant;
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
-use super::INTERRUPTED;
-use super::output::{Destination, tell, warn};
-use super::progress::since_interrupt;
+use super::interrupt::done_or_interrupted;
+use super::output::{Destination, OutputFlags, tell, warn};
 use super::report::Report;
 use super::request::{Prepared, Request};
 use super::solver::watched;
@@ -41,18 +40,14 @@ pub struct Arguments {
         hide_short_help = true
     )]
     order: Order,
-    /// Write to this file, whole or not at all
-    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlags,
     /// Also write a page with the summary, a plot and each test's reason
     #[arg(long, value_name = "FILE.html", help_heading = "Output")]
     report: Option<PathBuf>,
     /// Also show what each rule removed, and the time of each phase
     #[arg(short, long, help_heading = "Output", conflicts_with = "quiet", hide_short_help = true)]
     verbose: bool,
-    /// Show no summary and no progress; warnings remain
-    #[arg(short, long, help_heading = "Output")]
-    quiet: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -84,7 +79,8 @@ impl ValueEnum for To {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { request, to, dropped, order, output, report, verbose, quiet } = arguments;
+    let Arguments { request, to, dropped, order, output, report, verbose } = arguments;
+    let OutputFlags { output, quiet } = output;
     let start = Instant::now();
     let listed = if dropped { Listed::Dropped } else { Listed::Kept };
     let destination = Destination::open(output.as_deref(), &request.files())?;
@@ -133,5 +129,5 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             tell(summary::how_to_run(&command, listed, is_saved));
         }
     }
-    Ok(if since_interrupt().is_some() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
+    Ok(done_or_interrupted())
 }

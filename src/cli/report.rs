@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::input::file_or_pipe;
+use super::input::{file_or_pipe, name};
 use super::output::Destination;
 use super::request::Request;
 use crate::error::{Error, Result};
@@ -22,9 +22,6 @@ impl Report {
         let mut files = request.files();
         files.extend(request.previous_file().map(file_or_pipe));
         let destination = open_page(path, &files, result)?;
-        let name = |path: Option<&Path>| {
-            path.map_or("standard input".into(), |path| path.display().to_string())
-        };
         let names: Vec<String> = request.input.paths().into_iter().map(name).collect();
         let inputs = match names.as_slice() {
             [first, rest @ ..] if rest.len() > 2 => format!("{first} and {} more", rest.len()),

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::CHECK_FAILED;
 use super::input::{self, Input, blame};
-use super::output::{Destination, tell, warn};
+use super::output::{Destination, OutputFlags, tell, warn};
 use super::request::stored_suite;
 use crate::error::Result;
 use crate::export::list::Listed;
@@ -40,12 +40,8 @@ pub struct Arguments {
     /// Cut no list in the text
     #[arg(long, help_heading = "Output")]
     all: bool,
-    /// Write to this file, whole or not at all
-    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
-    output: Option<PathBuf>,
-    /// Show no summary and no progress; warnings remain
-    #[arg(short, long, help_heading = "Output")]
-    quiet: bool,
+    #[command(flatten)]
+    output: OutputFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -57,8 +53,8 @@ enum To {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { suite, dropped, equivalent, fail_under, input, to, all, output, quiet } =
-        arguments;
+    let Arguments { suite, dropped, equivalent, fail_under, input, to, all, output } = arguments;
+    let OutputFlags { output, quiet } = output;
     let mut files = input.files();
     files.extend(suite.iter().chain(&equivalent).map(|path| input::file_or_pipe(path)));
     input::check_one_pipe(files.iter().copied())?;

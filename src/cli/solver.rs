@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::progress::{SearchLine, catch_interrupts, since_interrupt};
+use super::interrupt::{catch_interrupts, since_interrupt};
+use super::progress::SearchLine;
 use crate::error::Result;
 use crate::matrix::Matrix;
 use crate::message::Warning;

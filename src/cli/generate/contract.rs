@@ -5,10 +5,11 @@ use std::process::ExitCode;
 
 use clap::{Args, value_parser};
 
-use super::model::{ModelArguments, RowsArguments, file};
+use super::model::{ModelArguments, RowsArguments};
 use crate::cli::INTERRUPTED;
-use crate::cli::output::{Destination, tell, warn};
-use crate::cli::progress::{catch_interrupts, since_interrupt};
+use crate::cli::input::file_or_pipe;
+use crate::cli::interrupt::{catch_interrupts, done_or_interrupted, since_interrupt};
+use crate::cli::output::{Destination, OutputFlags, tell, warn};
 use crate::cli::solver::watched;
 use crate::error::Result;
 use crate::generate::contract::{Kills, Origin, Report};
@@ -54,8 +55,10 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { model: flags, data, valid_only, candidates, algorithm, effort, seed, rows } =
         arguments;
-    let inputs: Vec<_> = data.as_deref().map(file).into_iter().chain([flags.input()]).collect();
-    let destination = Destination::open(rows.output.as_deref(), &inputs)?;
+    let RowsArguments { to, output: OutputFlags { output, quiet } } = rows;
+    let inputs: Vec<_> =
+        data.as_deref().map(file_or_pipe).into_iter().chain([flags.input()]).collect();
+    let destination = Destination::open(output.as_deref(), &inputs)?;
     let model = flags.read()?;
     let table = data.map(|path| flags.read_rows(&path, &model)).transpose()?;
     let mut warnings = model.warnings.clone();
@@ -71,15 +74,14 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         return Ok(INTERRUPTED.into());
     };
     let options = Options { algorithm, seed, effort: Some(effort), ..Options::default() };
-    let outcome =
-        watched(&kills.matrix, &Policy::plain(&kills.matrix, true), &options, rows.quiet)?;
+    let outcome = watched(&kills.matrix, &Policy::plain(&kills.matrix, true), &options, quiet)?;
     let report = Report::new(&kills, &outcome, warnings);
 
-    if destination.write(|out| rows::write(out, rows.to, &model, &report.rows, &report))? {
+    if destination.write(|out| rows::write(out, to, &model, &report.rows, &report))? {
         warn(&report.warnings[told..]);
-        if !rows.quiet {
+        if !quiet {
             tell(report.summary());
         }
     }
-    Ok(if since_interrupt().is_some() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
+    Ok(done_or_interrupted())
 }

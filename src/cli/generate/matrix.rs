@@ -1,11 +1,10 @@
 //! `suitecut generate matrix`
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
 
-use crate::cli::output::{Destination, tell};
+use crate::cli::output::{Destination, OutputFlags, tell};
 use crate::error::Result;
 use crate::generate::matrix::{Generator, Layout, Shape, Totals};
 use crate::message::{counted, grouped};
@@ -39,17 +38,13 @@ pub struct Arguments {
     /// What to write
     #[arg(long, value_name = "FORMAT", default_value = "matrix", help_heading = "Output")]
     to: Layout,
-    /// Write to this file, whole or not at all
-    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
-    output: Option<PathBuf>,
-    /// Show no summary
-    #[arg(short, long, help_heading = "Output")]
-    quiet: bool,
+    #[command(flatten)]
+    output: OutputFlags,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { tests, requirements, density, max_cost, optimum, seed, to, output, quiet } =
-        arguments;
+    let Arguments { tests, requirements, density, max_cost, optimum, seed, to, output } = arguments;
+    let OutputFlags { output, quiet } = output;
     let shape = Shape { tests, requirements, density, max_cost, optimum, seed };
     let generator = Generator::new(shape, to)?;
     let mut totals = Totals::default();

@@ -1,6 +1,6 @@
 //! `suitecut generate metamorphic`
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -9,8 +9,9 @@ use clap::{Args, ValueEnum};
 use super::model::ModelArguments;
 use super::pairwise::parse_strength;
 use crate::child::Orphans;
-use crate::cli::output::{Destination, tell, warn};
-use crate::cli::progress::{catch_termination, since_interrupt, steps_bar};
+use crate::cli::interrupt::{catch_termination, since_interrupt};
+use crate::cli::output::{Destination, OutputFlags, tell, warn};
+use crate::cli::progress::steps_bar;
 use crate::cli::solver::parse_time;
 use crate::cli::{CHECK_FAILED, INTERRUPTED};
 use crate::error::Result;
@@ -47,12 +48,8 @@ pub struct Arguments {
     /// What to write
     #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
     to: To,
-    /// Write to this file, whole or not at all
-    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
-    output: Option<PathBuf>,
-    /// Show no summary
-    #[arg(short, long, help_heading = "Output")]
-    quiet: bool,
+    #[command(flatten)]
+    output: OutputFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -64,7 +61,8 @@ enum To {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { model: flags, run, timeout, strength, seed, to, output, quiet } = arguments;
+    let Arguments { model: flags, run, timeout, strength, seed, to, output } = arguments;
+    let OutputFlags { output, quiet } = output;
     let (model, interrupt) = (flags.read()?, Stop(&since_interrupt));
     let program = Program::new(&run, &model, timeout, interrupt)?;
     require_relations(&model, &program)?;

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::cli::output::warn;
+use crate::cli::input::{self, file_or_pipe};
+use crate::cli::output::{OutputFlags, warn};
 use crate::error::{Error, Result};
 use crate::generate::model::{Dialect, Model};
 use crate::generate::rows::{Layout, Table};
@@ -46,18 +47,14 @@ pub struct RowsArguments {
     /// What to write
     #[arg(long, value_name = "FORMAT", default_value = "tsv", help_heading = "Output")]
     pub to: Layout,
-    /// Write to this file, whole or not at all
-    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
-    pub output: Option<PathBuf>,
-    /// Show no summary
-    #[arg(short, long, help_heading = "Output")]
-    pub quiet: bool,
+    #[command(flatten)]
+    pub output: OutputFlags,
 }
 
 impl ModelArguments {
     /// `None` is standard input.
     pub fn input(&self) -> Option<&Path> {
-        file(&self.model)
+        file_or_pipe(&self.model)
     }
 
     /// Prints the model's warnings.
@@ -69,7 +66,7 @@ impl ModelArguments {
             is_case_sensitive: self.case_sensitive,
             skips_unknown: self.skip_unknown,
         };
-        let name = name(&self.model);
+        let name = input::name(self.input());
         let text = self.text(&self.model, Model::MOST_BYTES);
         let model = text.and_then(|text| Model::parse(&text, dialect));
         let mut model = model.map_err(|error| error.in_file(&name))?;
@@ -79,34 +76,27 @@ impl ModelArguments {
     }
 
     pub fn read_rows(&self, path: &Path, model: &Model) -> Result<Table> {
-        if file(path).or(self.input()).is_none() {
+        if file_or_pipe(path).or(self.input()).is_none() {
             return Err(Error::new("the model and the rows cannot both come from standard input"));
         }
         let text = self.text(path, Table::MOST_BYTES);
-        let table = text.and_then(|text| Table::parse(&text, name(path), model));
-        table.map_err(|error| error.in_file(name(path)))
+        let table =
+            text.and_then(|text| Table::parse(&text, input::name(file_or_pipe(path)), model));
+        table.map_err(input::blame(path))
     }
 
     fn text(&self, path: &Path, most_bytes: u64) -> Result<String> {
         let options = ReadOptions { encoding: self.encoding.clone(), ..ReadOptions::default() };
-        let stream = file(path).map_or_else(|| Ok(Box::new(io::stdin()) as _), source::open)?;
+        let stream =
+            file_or_pipe(path).map_or_else(|| Ok(Box::new(io::stdin()) as _), source::open)?;
         let mut bytes = Vec::new();
-        let source = Source::new(stream, file(path), &options)?;
+        let source = Source::new(stream, file_or_pipe(path), &options)?;
         source.into_reader().take(most_bytes + 1).read_to_end(&mut bytes)?;
         if bytes.len() as u64 > most_bytes {
             return Err(Error::new(format!("this file is larger than {} MiB", most_bytes >> 20)));
         }
         text::whole(bytes.as_slice())
     }
-}
-
-/// `None` for standard input.
-pub fn file(path: &Path) -> Option<&Path> {
-    Some(path).filter(|&path| path != "-")
-}
-
-fn name(path: &Path) -> String {
-    file(path).map_or("standard input".to_owned(), |path| path.display().to_string())
 }
 
 fn character(text: &str) -> std::result::Result<char, &'static str> {

@@ -7,10 +7,12 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::model::{ModelArguments, RowsArguments, file};
+use super::model::{ModelArguments, RowsArguments};
 use crate::cli::INTERRUPTED;
-use crate::cli::output::{Destination, tell, warn};
-use crate::cli::progress::{SearchLine, catch_interrupts, since_interrupt};
+use crate::cli::input::file_or_pipe;
+use crate::cli::interrupt::{catch_interrupts, done_or_interrupted, since_interrupt};
+use crate::cli::output::{Destination, OutputFlags, tell, warn};
+use crate::cli::progress::SearchLine;
 use crate::cli::solver::parse_time;
 use crate::error::Result;
 use crate::generate::model::Model;
@@ -50,9 +52,9 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { model: source, strength, seed_rows, seed, effort, time_limit, rows, verbose } =
         arguments;
-    let RowsArguments { to, output, quiet } = rows;
+    let RowsArguments { to, output: OutputFlags { output, quiet } } = rows;
     let inputs: Vec<_> =
-        [source.input()].into_iter().chain(seed_rows.as_deref().map(file)).collect();
+        [source.input()].into_iter().chain(seed_rows.as_deref().map(file_or_pipe)).collect();
     let destination = Destination::open(output.as_deref(), &inputs)?;
     let model = source.read()?;
     let table = seed_rows.map(|path| source.read_rows(&path, &model)).transpose()?;
@@ -73,7 +75,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             tell(summary(&model, &outcome, &options, verbose));
         }
     }
-    Ok(if since_interrupt().is_some() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
+    Ok(done_or_interrupted())
 }
 
 /// Generates with a progress line, and ends early on Ctrl-C.

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
+use crate::cli::interrupt::{catch_termination, since_interrupt};
 use crate::cli::output::{Destination, tell, warn};
-use crate::cli::progress::{catch_termination, since_interrupt, steps_bar};
+use crate::cli::progress::steps_bar;
 use crate::cli::solver::parse_time;
 use crate::cli::{CHECK_FAILED, INTERRUPTED};
 use crate::error::{Error, Result};
