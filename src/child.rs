@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, kill_process_group};
 use sysinfo::{ProcessRefreshKind, RefreshKind, System};
 
+use crate::message::quoted;
 use crate::stop::Stop;
 
 /// How long the pipes may stay open after the end, held by a process that left the group.
@@ -34,8 +35,23 @@ pub struct Finished {
     pub ending: Ending,
     pub output: Vec<u8>,
     /// The last line of standard error that is not blank.
-    pub last_error: String,
+    last_error: String,
     pub time: Duration,
+}
+
+impl Finished {
+    /// `None` if it exited with 0. `excess` says how much output was too much.
+    pub fn failure(&self, limits: &Limits<'_>, excess: &str) -> Option<String> {
+        Some(match self.ending {
+            Ending::Exited(status) if status.success() => return None,
+            Ending::Exited(status) if self.last_error.is_empty() => status.to_string(),
+            Ending::Exited(status) => format!("{status}, after {}", quoted(&self.last_error)),
+            Ending::TimedOut | Ending::Stopped => {
+                format!("it ran past the --timeout of {}", humantime::format_duration(limits.time))
+            }
+            Ending::TooMuchOutput => format!("it printed {excess}"),
+        })
+    }
 }
 
 /// The caller sets standard input. A Ctrl-C reaches the program only through `limits.stop`.

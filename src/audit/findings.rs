@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::{Audit, Optimality};
+use crate::export::amounts::amount;
 use crate::export::list::line_of;
-use crate::export::summary::amount;
 use crate::matrix::Matrix;
 use crate::message::{counted, grouped};
 use crate::policy::Policy;

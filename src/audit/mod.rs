@@ -12,7 +12,7 @@ pub use stored::StoredSuite;
 
 use crate::matrix::Matrix;
 use crate::policy::Policy;
-use crate::verify::{Coverage, find_tests};
+use crate::verify::Coverage;
 
 pub struct Audit {
     pub size: usize,
@@ -26,7 +26,7 @@ pub struct Audit {
 
 impl Audit {
     pub fn of(matrix: &Matrix, policy: &Policy, stored: &StoredSuite) -> Self {
-        let (suite, _) = find_tests(matrix, stored.names(matrix));
+        let suite = stored.tests(matrix);
         let coverage = Coverage::of(matrix, policy, &suite);
         let size = suite.count();
         let (false_claims, optimality) = match stored {

@@ -82,6 +82,11 @@ impl StoredSuite {
         }
     }
 
+    /// The kept tests that the input has.
+    pub fn tests(&self, matrix: &Matrix) -> Mask<TestId> {
+        find_tests(matrix, self.names(matrix)).0
+    }
+
     /// The stored names that no test of the input has.
     pub fn unknown(&self, matrix: &Matrix) -> Vec<String> {
         self.find(matrix).1

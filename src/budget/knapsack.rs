@@ -33,7 +33,7 @@ impl Rate {
 
     /// The higher rate first. Nothing for nothing has no place in this order.
     #[inline]
-    pub fn falling(self, other: Self) -> Ordering {
+    fn falling(self, other: Self) -> Ordering {
         self.surplus(other).cmp(&0)
     }
 }

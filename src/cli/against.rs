@@ -11,7 +11,6 @@ use crate::audit::StoredSuite;
 use crate::error::Result;
 use crate::import::ReadOptions;
 use crate::study::rerun::{Runs, findings};
-use crate::verify::find_tests;
 
 pub fn run(
     input: &Input,
@@ -30,8 +29,8 @@ pub fn run(
     if let Some((path, stored)) = suite {
         stored.check_dropped(&old).map_err(input::blame(path))?;
         runs.unknown = stored.unknown(&old);
-        runs.measured = find_tests(&new, stored.names(&new)).0;
-        runs.kept = find_tests(&old, stored.names(&old)).0;
+        runs.measured = stored.tests(&new);
+        runs.kept = stored.tests(&old);
     }
     let rerun = runs.compare()?;
     let of_old = old.warnings().iter().chain(&policy.warnings).map(|own| own.of("old run"));

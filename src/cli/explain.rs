@@ -17,7 +17,6 @@ use crate::export::json::StoredOptions;
 use crate::export::list::Listed;
 use crate::export::summary::summary;
 use crate::study::explain::{self, Explainer, Question};
-use crate::verify::find_tests;
 
 /// The flags that mean nothing when there is no solving.
 const SOLVER_FLAGS: [&str; 8] = [
@@ -98,7 +97,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 
     let (suite, warnings, summary) = match &stored {
         Some(stored) => (
-            find_tests(&matrix, stored.names(&matrix)).0,
+            stored.tests(&matrix),
             [matrix.warnings(), &policy.warnings].concat(),
             findings::summary(&matrix, &policy, &Audit::of(&matrix, &policy, stored)),
         ),

@@ -1,5 +1,6 @@
 //! An outcome or a matrix as text: one file for each output format.
 
+pub mod amounts;
 pub mod cell;
 pub mod hgr;
 pub mod instance;

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use super::amounts::{amount, percent, saving, shortfall};
 use super::list::Listed;
-use crate::matrix::{Cost, CostKind, Matrix, Status};
+use crate::matrix::{CostKind, Matrix, Status};
 use crate::message::{counted, examples, grouped};
 use crate::policy::Policy;
 use crate::reduce::{Change, Goal, Options, Outcome};
@@ -63,12 +64,6 @@ fn kept(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> String {
         (_, true, true) => ", minimal for this report.".into(),
         (_, false, _) => ".".into(),
     }
-}
-
-/// A cost, with its unit if that is known.
-pub fn amount(matrix: &Matrix, policy: &Policy, cost: Cost) -> String {
-    let is_time = policy.costs(matrix).is_some_and(|costs| costs.kind == CostKind::Seconds);
-    grouped(cost) + if is_time { " s" } else { "" }
 }
 
 fn covered(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> String {
@@ -140,12 +135,15 @@ fn advice(outcome: &Outcome, options: &Options) -> String {
     if outcome.warnings().iter().any(|warning| warning.code == "interrupted") {
         "The search was cut short.".to_owned()
     } else if options.is_search() {
-        let longer =
-            options.time_limit.map_or(60, |limit| limit.as_secs().saturating_mul(10).max(60));
-        format!("To search longer, use --time-limit {longer}s.")
+        search_longer(options.time_limit)
     } else {
         "The default algorithm searches for a proof.".to_owned()
     }
+}
+
+pub fn search_longer(time_limit: Option<Duration>) -> String {
+    let longer = time_limit.map_or(60, |limit| limit.as_secs().saturating_mul(10).max(60));
+    format!("To search longer, use --time-limit {longer}s.")
 }
 
 fn groups(policy: &Policy, outcome: &Outcome) -> Option<String> {
@@ -210,26 +208,6 @@ pub fn details(outcome: &Outcome, reading: Duration) -> String {
         lines.push(format!("  {phase:<12}{:>10.1} ms", time.as_secs_f64() * 1e3));
     }
     lines.join("\n")
-}
-
-/// The share of `whole` by which `part` is smaller.
-pub fn shortfall(part: Cost, whole: Cost) -> f64 {
-    if part == whole { 0.0 } else { 1.0 - part.to_f64() / whole.to_f64() }
-}
-
-pub fn saving(share: f64) -> String {
-    if share > 0.0 { format!("−{}", percent(share)) } else { "no saving".to_owned() }
-}
-
-/// Never rounded to nothing or to everything unless it is.
-pub fn percent(share: f64) -> String {
-    match share * 100.0 {
-        0.0 => "0%".to_owned(),
-        percent if percent < 0.05 => "<0.1%".to_owned(),
-        percent if percent < 100.0 => format!("{:.1}%", percent.min(99.9)),
-        100.0 => "100%".to_owned(),
-        percent => format!("{:.1}%", percent.max(100.1)),
-    }
 }
 
 fn seconds(time: Duration) -> String {

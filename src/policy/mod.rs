@@ -12,7 +12,7 @@ pub use constraints::{Constraints, CostLimit, GroupBy};
 pub(crate) use groups::{Groups, Link, links_by};
 
 use crate::bits::{Mask, TestId};
-use crate::matrix::{Cost, Costs, Matrix};
+use crate::matrix::{Cost, CostKind, Costs, Matrix};
 use crate::message::Warning;
 
 #[derive(Clone, Debug)]
@@ -49,6 +49,10 @@ impl Policy {
 
     pub fn costs<'m>(&self, matrix: &'m Matrix) -> Option<&'m Costs> {
         matrix.costs.as_ref().filter(|_| !self.unit_cost)
+    }
+
+    pub fn counts_seconds(&self, matrix: &Matrix) -> bool {
+        self.costs(matrix).is_some_and(|costs| costs.kind == CostKind::Seconds)
     }
 
     pub fn unit(&self, matrix: &Matrix) -> Cost {

@@ -4,7 +4,7 @@ use super::scope::scope;
 use super::{Constraints, CostLimit, GroupBy, Groups, Link, Policy, blind, links_by, patterns};
 use crate::bits::{TestId, ids};
 use crate::error::{Error, Result};
-use crate::matrix::{Cost, CostKind, Matrix};
+use crate::matrix::{Cost, Matrix};
 use crate::message::{Warning, counted, examples, grouped, quoted};
 
 impl Policy {
@@ -64,10 +64,9 @@ impl Policy {
 
     fn in_cost(&self, matrix: &Matrix, limit: CostLimit) -> Result<Cost> {
         let unit = self.unit(matrix);
-        let are_times = self.costs(matrix).is_some_and(|costs| costs.kind == CostKind::Seconds);
         let budget = match limit {
             CostLimit::Cost(cost) => cost,
-            CostLimit::Seconds(seconds) if are_times => seconds,
+            CostLimit::Seconds(seconds) if self.counts_seconds(matrix) => seconds,
             CostLimit::Seconds(_) => {
                 return Err(Error::new(format!(
                     "a budget of {limit} needs costs that are known to be times"

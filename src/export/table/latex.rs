@@ -1,6 +1,7 @@
 //! A LaTeX table that needs no package.
 
-use super::{Table, printable};
+use super::Table;
+use crate::message::printable;
 
 /// LaTeX gives up when too many tables wait for a place.
 pub const MOST_WAITING: usize = 12;

@@ -1,6 +1,7 @@
 //! A table in GitHub's Markdown.
 
-use super::{Table, printable};
+use super::Table;
+use crate::message::printable;
 
 pub fn table(table: &Table) -> String {
     let row = |cells: &Vec<String>| {

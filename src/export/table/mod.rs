@@ -6,6 +6,8 @@ mod terminal;
 
 use std::io::{self, Write};
 
+use crate::message::printable;
+
 /// The first column holds names, and the others figures.
 pub struct Table {
     pub caption: String,
@@ -42,10 +44,4 @@ pub fn write(
         }
     }
     legend.iter().try_for_each(|each| writeln!(out, "{}", line(each)))
-}
-
-/// With line breaks and all that a terminal would obey spelled out.
-pub fn printable(text: &str) -> String {
-    let spelled = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
-    text.chars().map(spelled).collect()
 }

@@ -2,7 +2,8 @@
 
 use comfy_table::{CellAlignment, presets};
 
-use super::{Table, printable};
+use super::Table;
+use crate::message::printable;
 
 pub fn table(table: &Table) -> String {
     let mut grid = comfy_table::Table::new();

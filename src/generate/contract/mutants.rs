@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::mutate::{Kind, Mutation, mutations};
 use crate::error::{Error, Result};
-use crate::generate::expression::{Condition, Place};
+use crate::generate::expression::Condition;
 use crate::generate::model::Model;
 
 /// A constraint has about as many mutants as characters, and each is a copy of it.
@@ -43,7 +43,8 @@ impl Mutants {
             let text = model.print(&own.condition);
             squared_bytes = text.len().saturating_pow(2).saturating_add(squared_bytes);
             if squared_bytes > MOST_SQUARED_BYTES || all.len() > MOST_MUTANTS {
-                return Err(Place { line: own.line, column: own.column }
+                return Err(own
+                    .place
                     .error("the precondition is too large to mutate")
                     .in_file(&model.name)
                     .fix("write a long AND as several constraints, or split the model"));

@@ -147,8 +147,8 @@ fn fates(kills: &Kills<'_>, outcome: &Outcome) -> Vec<Fate> {
     }
     let fates = mutants.all.iter().zip(killed_by).zip(&tally.differs);
     let fates = fates.map(|((mutant, killed_by), &differs)| Fate {
-        line: model.constraints[mutant.constraint].line,
-        column: model.constraints[mutant.constraint].column,
+        line: model.constraints[mutant.constraint].place.line,
+        column: model.constraints[mutant.constraint].place.column,
         operator: mutant.kind,
         change: mutant.change.clone(),
         constraint: mutant.condition.as_ref().map(|condition| model.print(condition)),

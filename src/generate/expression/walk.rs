@@ -65,7 +65,7 @@ impl Atom {
     }
 
     /// Visits the terms within terms too.
-    pub fn for_each_term(&self, visit: &mut impl FnMut(&Term)) {
+    fn for_each_term(&self, visit: &mut impl FnMut(&Term)) {
         match self {
             Self::Compare(left, _, right) | Self::Like { term: left, pattern: right, .. } => {
                 [left, right].into_iter().for_each(|term| term.for_each(visit));

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::input::Input;
 use super::printed::Printed;
-use crate::child::{self, Ending, Limits};
+use crate::child::{self, Limits};
 use crate::error::{Error, Result};
 use crate::generate::expression::Vocabulary;
 use crate::generate::model::Model;
@@ -64,19 +64,9 @@ impl<'a> Program<'a> {
             Error::new(format!("cannot run {}: {error}", quoted(&self.name)))
                 .fix("--run takes a program and its arguments, and uses no shell")
         })?;
-        Ok(match finished.ending {
-            Ending::Exited(status) if status.success() => {
-                Ok(Printed::new(&finished.output, &self.model.dialect))
-            }
-            Ending::Exited(status) if finished.last_error.is_empty() => Err(status.to_string()),
-            Ending::Exited(status) => {
-                Err(format!("{status}, after {}", quoted(&finished.last_error)))
-            }
-            Ending::TimedOut | Ending::Stopped => Err(format!(
-                "it ran past the --timeout of {}",
-                humantime::format_duration(self.limits.time)
-            )),
-            Ending::TooMuchOutput => Err("it printed more than 1 MiB".to_owned()),
+        Ok(match finished.failure(&self.limits, "more than 1 MiB") {
+            Some(failure) => Err(failure),
+            None => Ok(Printed::new(&finished.output, &self.model.dialect)),
         })
     }
 }

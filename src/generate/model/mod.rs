@@ -16,7 +16,7 @@ pub use self::dialect::Dialect;
 pub use self::parameter::Parameter;
 pub use self::relation::{Relation, Tolerance};
 pub use self::submodel::Submodel;
-use super::expression::{Condition, Datum, Number, Printer, Scope, Text, Vocabulary};
+use super::expression::{Condition, Datum, Number, Place, Printer, Scope, Text, Vocabulary};
 use crate::message::Warning;
 
 #[derive(Clone, Debug, Default)]
@@ -37,8 +37,7 @@ pub struct Constraint {
     pub condition: Condition,
     /// Those that it mentions, sorted.
     pub parameters: Vec<usize>,
-    pub line: u64,
-    pub column: u64,
+    pub place: Place,
 }
 
 impl Model {

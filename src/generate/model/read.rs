@@ -75,13 +75,13 @@ fn statements(model: &Model, cursor: Cursor<'_>) -> Result<Statements> {
         }
         let condition = parser.rule().map_err(|error| with_order(error, text))?;
         end(&mut parser)?;
-        let Place { line, column } = place;
         match parser.unknown.take() {
             None => {
                 let parameters = condition.parameters();
-                found.constraints.push(Constraint { condition, parameters, line, column });
+                found.constraints.push(Constraint { condition, parameters, place });
             }
             Some(_) if model.dialect.skips_unknown => {
+                let line = place.line;
                 let message = format!("line {line}: skipped a constraint on an unknown parameter");
                 found.warnings.push(Warning::new("unknown-parameter", message));
             }

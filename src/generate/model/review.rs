@@ -18,7 +18,8 @@ pub fn doubts(model: &Model) -> Vec<Warning> {
             });
             let unknown: Vec<&String> = unknown.collect();
             if !unknown.is_empty() {
-                let (line, name) = (constraint.line, quoted(&model.parameters[parameter].name));
+                let (line, name) =
+                    (constraint.place.line, quoted(&model.parameters[parameter].name));
                 let message = format!("line {line}: {name} has no value {}", examples(unknown));
                 warnings.push(Warning::new("unknown-value", message));
             }

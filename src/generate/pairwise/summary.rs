@@ -1,9 +1,9 @@
 //! What goes with the rows: a few lines for a person, and fields for JSON.
 
-use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::{Options, Outcome};
+use crate::export::summary::search_longer;
 use crate::generate::model::Model;
 use crate::message::{Warning, counted, grouped, quoted};
 
@@ -43,11 +43,8 @@ fn noun(outcome: &Outcome) -> &'static str {
 }
 
 fn gap(outcome: &Outcome, options: &Options) -> String {
-    let longer = options.time_limit.map_or(60, |limit| limit.as_secs().saturating_mul(10).max(60));
-    let bound = grouped(outcome.lower_bound);
-    format!(
-        "Not proven minimal: at least {bound} are needed. To search longer, use --time-limit {longer}s."
-    )
+    let (bound, advice) = (grouped(outcome.lower_bound), search_longer(options.time_limit));
+    format!("Not proven minimal: at least {bound} are needed. {advice}")
 }
 
 #[derive(Serialize)]
@@ -92,13 +89,9 @@ struct Spelt<'a>(&'a Model, Vec<(usize, usize)>);
 
 impl Serialize for Spelt<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(self.1.len()))?;
-        for &(parameter, value) in &self.1 {
-            map.serialize_entry(
-                &self.0.parameters[parameter].name,
-                &self.0.spell(parameter, value, 0),
-            )?;
-        }
-        map.end()
+        let Self(model, cells) = self;
+        serializer.collect_map(cells.iter().map(|&(parameter, value)| {
+            (&model.parameters[parameter].name, model.spell(parameter, value, 0))
+        }))
     }
 }

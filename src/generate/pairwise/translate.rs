@@ -17,7 +17,7 @@ pub fn space(model: &Model) -> Space<'_> {
     let mut rules = Vec::new();
     for constraint in &model.constraints {
         let pieces = pieces(&constraint.condition).into_iter();
-        rules.extend(pieces.map(|piece| rule(model, piece, constraint.line)));
+        rules.extend(pieces.map(|piece| rule(model, piece, constraint.place.line)));
     }
     Space { columns: model.parameters.iter().map(column).collect(), rules }
 }

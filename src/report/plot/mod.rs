@@ -13,7 +13,7 @@ pub use axis::{Axis, Scale};
 pub use boxes::Boxes;
 pub use lines::{Line, Lines};
 
-use crate::export::table::printable;
+use crate::message::printable;
 
 /// Distinct with any colour vision, on white and on a dark page.
 const COLOURS: [RGBColor; 6] = [

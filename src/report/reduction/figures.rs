@@ -1,7 +1,7 @@
 //! The few large numbers at the top of the page.
 
-use crate::export::summary::{amount, percent, saving, shortfall};
-use crate::matrix::{CostKind, Matrix};
+use crate::export::amounts::{amount, percent, saving, shortfall};
+use crate::matrix::Matrix;
 use crate::message::grouped;
 use crate::policy::Policy;
 use crate::reduce::{Outcome, Proof};
@@ -36,10 +36,9 @@ fn tests(outcome: &Outcome) -> Figure {
 
 fn cost(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> Option<Figure> {
     let (cost, full) = (outcome.cost(), outcome.full_cost?);
-    let is_time = policy.costs(matrix)?.kind == CostKind::Seconds;
     let saved = shortfall(cost, full);
     Some(Figure {
-        title: if is_time { "Measured test time only" } else { "Cost" },
+        title: if policy.counts_seconds(matrix) { "Measured test time only" } else { "Cost" },
         value: amount(matrix, policy, cost),
         note: format!("of {} ({})", amount(matrix, policy, full), saving(saved)),
         share: Some(1.0 - saved),

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::bits::{Id, TestId, WordId, ids};
-use crate::export::summary::amount;
+use crate::export::amounts::amount;
 use crate::matrix::NameIndex;
 use crate::study::explain::{Explainer, Item, Passage, Reason};
 

@@ -33,7 +33,7 @@ pub fn answer(
     let all_names: u64 = matrix.tests().map(|name| name.len() as u64 + 2).sum();
     let limits = Limits { time: timeout, output_bytes: 8 * all_names + (1 << 20), stop };
     let (suite, time) = match child::run(&mut program, &limits) {
-        Ok(finished) => (suite(matrix, &finished, timeout), finished.time),
+        Ok(finished) => (suite(matrix, &finished, &limits), finished.time),
         Err(error) => (Err(Failure { status: "crash", reason: error.to_string() }), Duration::ZERO),
     };
     Ok(Answer { suite, time, bound: 0, trace: Vec::new() })
@@ -49,24 +49,15 @@ fn table(matrix: &Matrix, order: &[TestId]) -> io::Result<File> {
 fn suite(
     matrix: &Matrix,
     finished: &Finished,
-    timeout: Duration,
+    limits: &Limits<'_>,
 ) -> std::result::Result<Mask<TestId>, Failure> {
     let fail = |status, reason: String| Err(Failure { status, reason });
-    match finished.ending {
-        Ending::Exited(status) if status.success() => {}
-        Ending::Exited(status) if finished.last_error.is_empty() => {
-            return fail("crash", status.to_string());
-        }
-        Ending::Exited(status) => {
-            return fail("crash", format!("{status}, after {}", quoted(&finished.last_error)));
-        }
-        Ending::TimedOut | Ending::Stopped => {
-            let timeout = humantime::format_duration(timeout);
-            return fail("timeout", format!("it ran past the --timeout of {timeout}"));
-        }
-        Ending::TooMuchOutput => {
-            return fail("bad-output", "it printed far more than all the names".into());
-        }
+    if let Some(reason) = finished.failure(limits, "far more than all the names") {
+        return match finished.ending {
+            Ending::Exited(_) => fail("crash", reason),
+            Ending::TimedOut | Ending::Stopped => fail("timeout", reason),
+            Ending::TooMuchOutput => fail("bad-output", reason),
+        };
     }
     let mut suite = Mask::empty(matrix.tests.len());
     for name in list::names(&String::from_utf8_lossy(&finished.output)) {

@@ -3,7 +3,7 @@
 use super::across::Paired;
 use super::contrast::Contrast;
 use super::{Across, Digest, Study, SubjectDigest};
-use crate::export::summary::percent;
+use crate::export::amounts::percent;
 use crate::export::table::Table;
 use crate::message::{counted, grouped};
 use crate::study::statistics::Spread;

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use super::coverers::Coverers;
 use super::{Explainer, Item, Passage, Question};
 use crate::bits::{RequirementId, TestId};
-use crate::export::summary::amount;
+use crate::export::amounts::amount;
 use crate::matrix::{Matrix, Place};
 use crate::message::{counted, grouped};
 

@@ -4,7 +4,7 @@ use super::directive::Directive;
 use super::facts::Facts;
 use super::{Explainer, Reason};
 use crate::bits::{RequirementId, TestId};
-use crate::export::summary::amount;
+use crate::export::amounts::amount;
 use crate::message::{counted, grouped};
 
 const MOST_ITEMS: usize = 10;

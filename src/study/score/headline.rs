@@ -1,7 +1,7 @@
 //! The sentences that state a score, and what it rests on.
 
 use super::{Fate, Measure, Score, Tally};
-use crate::export::summary::percent;
+use crate::export::amounts::percent;
 use crate::message::{counted, grouped};
 
 pub fn overall(score: &Score<'_>) -> Vec<String> {

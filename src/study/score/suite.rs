@@ -5,7 +5,6 @@ use crate::bits::{Mask, TestId};
 use crate::error::Result;
 use crate::matrix::Matrix;
 use crate::message::{Warning, counted, examples};
-use crate::verify::find_tests;
 
 pub struct Suite {
     pub(super) tests: Mask<TestId>,
@@ -23,6 +22,6 @@ impl Suite {
             let message = format!("ignored {count} that no test of the input has: {names}");
             Warning::new("unknown-tests", message)
         });
-        Ok(Self { tests: find_tests(matrix, stored.names(matrix)).0, warning })
+        Ok(Self { tests: stored.tests(matrix), warning })
     }
 }

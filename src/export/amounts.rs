@@ -1,0 +1,30 @@
+//! Costs and shares as every summary and page writes them.
+
+use crate::matrix::{Cost, Matrix};
+use crate::message::grouped;
+use crate::policy::Policy;
+
+/// A cost, with its unit if that is known.
+pub fn amount(matrix: &Matrix, policy: &Policy, cost: Cost) -> String {
+    grouped(cost) + if policy.counts_seconds(matrix) { " s" } else { "" }
+}
+
+/// The share of `whole` by which `part` is smaller.
+pub fn shortfall(part: Cost, whole: Cost) -> f64 {
+    if part == whole { 0.0 } else { 1.0 - part.to_f64() / whole.to_f64() }
+}
+
+pub fn saving(share: f64) -> String {
+    if share > 0.0 { format!("−{}", percent(share)) } else { "no saving".to_owned() }
+}
+
+/// Never rounded to nothing or to everything unless it is.
+pub fn percent(share: f64) -> String {
+    match share * 100.0 {
+        0.0 => "0%".to_owned(),
+        percent if percent < 0.05 => "<0.1%".to_owned(),
+        percent if percent < 100.0 => format!("{:.1}%", percent.min(99.9)),
+        100.0 => "100%".to_owned(),
+        percent => format!("{:.1}%", percent.max(100.1)),
+    }
+}
