@@ -114,33 +114,42 @@ def _exit(workers: dict[int, _Worker], code: int) -> NoReturn:
 def _loop(job: Job, trials: Iterator[Trial | None], workers: dict[int, _Worker]) -> Assignment | None:
     begun: list[tuple[Trial, Run]] = []
     while True:
-        while len(workers) < job.workers:
-            if begun:
-                if assignment := _fork(job, *begun.pop(), workers):
-                    return assignment
-            elif trial := next(trials, None):
-                begun += [(trial, run) for run in islice(trial, 1)]
-            else:
-                break
+        while len(workers) < job.workers and (due := _next_run(begun, trials)):
+            if assignment := _fork(job, *due, workers):
+                return assignment
         if not workers:
             return None
         # This raises once the program has been killed.
         os.kill(job.program, 0)
         readable = select.select(list(workers), [], [], POLL_SECONDS)[0]
         for pipe, worker in list(workers.items()):
-            if pipe in readable and _hear(worker):
-                if not worker.letters.endswith(WAITING):
-                    continue
-                run = _answer(worker, CRASHED)
-                if run and run.mutant == worker.assignment.run.mutant and _order(worker, run):
-                    continue
-                _end(workers.pop(pipe))
-            elif pipe in readable or worker.is_late():
-                is_out_of_time = ran_out_of_time(_end(workers.pop(pipe))) or pipe not in readable
-                run = _answer(worker, HUNG if is_out_of_time else CRASHED)
-            else:
-                continue
-            begun += [(worker.trial, run)] if run else []
+            if run := _attend(worker, pipe in readable, workers):
+                begun.append((worker.trial, run))
+
+
+def _next_run(begun: list[tuple[Trial, Run]], trials: Iterator[Trial | None]) -> tuple[Trial, Run] | None:
+    while not begun and (trial := next(trials, None)):
+        begun += [(trial, run) for run in islice(trial, 1)]
+    return begun.pop() if begun else None
+
+
+def _attend(worker: _Worker, is_readable: bool, workers: dict[int, _Worker]) -> Run | None:
+    """Ends the worker if it is done or late. Returns its trial's next run, if that needs a new worker."""
+    if is_readable and _hear(worker):
+        return _reuse(worker, workers) if worker.letters.endswith(WAITING) else None
+    if not is_readable and not worker.is_late():
+        return None
+    is_out_of_time = ran_out_of_time(_end(workers.pop(worker.assignment.pipe))) or not is_readable
+    return _answer(worker, HUNG if is_out_of_time else CRASHED)
+
+
+def _reuse(worker: _Worker, workers: dict[int, _Worker]) -> Run | None:
+    """Gives a waiting worker its trial's next run. If it cannot take that, ends it and returns the run."""
+    run = _answer(worker, CRASHED)
+    if run and run.mutant == worker.assignment.run.mutant and _order(worker, run):
+        return None
+    _end(workers.pop(worker.assignment.pipe))
+    return run
 
 
 def _fork(job: Job, trial: Trial, run: Run, workers: dict[int, _Worker]) -> Assignment | None:
