@@ -66,15 +66,15 @@ pub struct Arguments {
     /// What to write
     #[arg(long, value_name = "FORMAT", default_value = "table", help_heading = "Output")]
     to: To,
-    #[command(flatten)]
-    output: OutputFlags,
     /// Also write the tables and plots as one page
     #[arg(long, value_name = "FILE.html", help_heading = "Output")]
     report: Option<PathBuf>,
     /// Also write each plot as an SVG file in this folder
     #[arg(long, value_name = "FOLDER", help_heading = "Output")]
     plots: Option<PathBuf>,
-    #[command(flatten, next_help_heading = "Input")]
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
     input: Input,
 }
 

@@ -90,7 +90,7 @@ impl ReadFlags<'_> {
     /// Fails with the file and the line that matches no test, which the constraints do not know.
     pub fn check_lines(&self, matrix: &Matrix) -> Result<()> {
         self.keep.iter().chain(&self.forbid).try_for_each(|(path, lines)| {
-            patterns::matching(matrix, lines).map(drop).map_err(|e| e.in_file(path.display()))
+            patterns::matching(matrix, lines).map(drop).map_err(input::blame(path))
         })
     }
 }

@@ -31,6 +31,9 @@ fn a_list_is_read_as_people_save_it() {
 fn a_line_that_matches_nothing_is_refused_with_its_place() {
     for flag in ["--keep", "--forbid"] {
         with_list(SMALL, "a\n\nzz*\n", &[flag, "list"]).refuses(&["list, line 3", "\"zz*\""]);
+        let piped =
+            Folder::new().with("in.csv", SMALL).pipe("zz", &["reduce", "in.csv", flag, "-"]);
+        piped.refuses(&["standard input, line 1"]);
     }
     with_list(SMALL, "a\n", &["--keep", "list", "--forbid", "list"]).refuses(&["forbidden too"]);
     with_list(SMALL, "a\n", &["--keep", "list", "-o", "list"]).refuses(&["overwrite"]);
