@@ -96,7 +96,10 @@ fn a_partial_row_is_decided_only_as_all_its_completions_are() {
     let rules =
         "IF [n] > 0 THEN [m] = 3 ELSE [m] > 0;\n[n] = 0 OR NOT ([m] = 3 AND [n] + [m] > 2);";
     let model = model(&format!("{HEAD}{rules}"));
-    assert_eq!((&model.constraints[1].parameters, model.constraints[1].line), (&vec![0, 2], 5));
+    assert_eq!(
+        (&model.constraints[1].parameters, model.constraints[1].place.line),
+        (&vec![0, 2], 5)
+    );
     let verdicts = |n, m| -> Vec<Option<bool>> {
         let all = model.constraints.iter();
         all.map(|own| model.evaluate(&own.condition, |parameter| [n, None, m][parameter])).collect()
