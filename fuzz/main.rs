@@ -1,45 +1,68 @@
-//! Feeds one parser through the command that uses it. `scripts/fuzz` builds and runs this.
+//! Feeds one parser through the commands that use it. `scripts/fuzz` builds and runs this.
 //!
-//! A fault is a panic, a hang, a flood of memory, or a result that the checker turns down.
+//! A fault is a panic, a hang, a flood of memory, a result that the checker turns down, output
+//! that does not read back, or an error with control characters in it.
 #![no_main]
 
+mod calls;
+mod command;
 mod targets;
 
-use std::env;
 use std::sync::LazyLock;
+use std::{env, fs};
 
 use libfuzzer_sys::fuzz_target;
 use memchr::memmem;
-use suitecut::internals::run_words;
 
-use self::targets::{ABSENT, ARGUMENT, MATRIX, TARGETS, Target};
+use self::targets::{ARGUMENT, FIXTURES, TARGETS, Target, Use};
 
 /// Stands between the files of one input.
 const DIVIDER: &[u8] = b"\n====\n";
+/// An input's first byte chooses the target's use. This one marks a seed, which gets them all.
+const SEED: u8 = b'!';
 
-static TARGET: LazyLock<&Target> = LazyLock::new(|| {
+static TARGET: LazyLock<(&Target, Vec<Use>)> = LazyLock::new(|| {
     let name = env::var("SUITECUT_FUZZ").expect("SUITECUT_FUZZ names the target");
-    std::fs::write("known.csv", MATRIX).expect("the folder is writable");
-    TARGETS.iter().find(|target| target.name == name).expect("there is such a target")
+    let target = TARGETS.iter().find(|target| target.name == name).expect("there is such a target");
+    FIXTURES.iter().for_each(|(file, text)| write(file, text.as_bytes()));
+    // To wake another thread takes longer than the work that it would get.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
+    pool.build_global().expect("there is no pool yet");
+    (target, target.uses.concat())
 });
+static CHECKS_SEEDS: LazyLock<bool> = LazyLock::new(|| env::var_os("SUITECUT_FUZZ_SEED").is_some());
 
 fuzz_target!(|input: &[u8]| {
-    let (mut rest, mut argument) = (input, String::new());
-    for file in TARGET.files {
-        let end = memmem::find(rest, DIVIDER).unwrap_or(rest.len());
-        match *file {
-            ARGUMENT => argument = String::from_utf8_lossy(&rest[..end]).into_owned(),
-            file => std::fs::write(file, &rest[..end]).expect("the folder is writable"),
-        }
-        rest = rest.get(end + DIVIDER.len()..).unwrap_or_default();
-    }
-    let words = TARGET.command.split(' ').map(|word| word.replace(ARGUMENT, &argument));
-    if let Err(error) = run_words(["suitecut".into()].into_iter().chain(words)) {
-        // A seed that is refused would leave most of its parser unreached.
-        assert!(
-            env::var_os("SUITECUT_FUZZ_SEED").is_none() || error.starts_with(ABSENT),
-            "{error}"
-        );
-        assert!(!error.contains("a fault in suitecut"), "{error}");
+    let (target, uses) = &*TARGET;
+    let Some((&choice, parts)) = input.split_first() else { return };
+    let argument = unpack(parts, target.files);
+    let run = |own: &Use| match *own {
+        Use::Line(line) => command::run(line, target.input, &argument),
+        Use::Call(call) => call(&argument).ok_or_else(|| "the call refused it".into()),
+    };
+    if choice == SEED && *CHECKS_SEEDS {
+        // A seed that every use refuses would leave most of its parser unreached.
+        let refusals: Vec<String> = uses.iter().filter_map(|own| run(own).err()).collect();
+        assert!(refusals.len() < uses.len(), "{refusals:#?}");
+    } else {
+        _ = run(&uses[usize::from(choice) % uses.len()]);
     }
 });
+
+/// Writes each part to its file, and returns the one that is an argument.
+fn unpack(mut parts: &[u8], files: &[&str]) -> String {
+    let mut argument = String::new();
+    for &file in files {
+        let end = memmem::find(parts, DIVIDER).unwrap_or(parts.len());
+        match file {
+            ARGUMENT => argument = String::from_utf8_lossy(&parts[..end]).into_owned(),
+            file => write(file, &parts[..end]),
+        }
+        parts = parts.get(end + DIVIDER.len()..).unwrap_or_default();
+    }
+    argument
+}
+
+fn write(file: &str, bytes: &[u8]) {
+    fs::write(file, bytes).expect("the folder is writable");
+}

@@ -1,8 +1,42 @@
 //! What the benchmarks and the fuzzer need beyond the public library. Nothing here is promised to stay.
 
+use std::path::Path;
+
 pub use crate::cli::run_words;
+use crate::collect::measurement::Measurement;
+use crate::collect::{events, table};
+use crate::error::Result;
 pub use crate::generate::matrix::{Generator, Layout, Shape};
+use crate::generate::paths::Space;
+use crate::generate::paths::decisions::Decisions;
+use crate::generate::paths::run::Run;
+use crate::matrix::{Kills, Matrix};
 pub use crate::policy::Policy;
 pub use crate::problem::{Problem, Task, split};
 pub use crate::simplify::{Removed, Rules, Simplifier, merge_requirements, without_twins};
 pub use crate::stop::Stop;
+
+/// What `collect` makes of a file of events.
+pub fn matrix_of_events(path: &Path) -> Result<Matrix> {
+    let measured = Measurement::of(&events::read(path)?);
+    let matrix = table::weak(&measured)?;
+    table::companion(&measured, &matrix, Kills::Weak, None);
+    Ok(matrix)
+}
+
+/// A `--target` of `generate paths`, as the program spells it. `decisions` is the worker's JSON.
+pub fn respelt_path(decisions: &str, path: &str) -> Option<String> {
+    let decisions: Decisions = serde_json::from_str(decisions).ok()?;
+    Some(decisions.path(&decisions.parse(path).ok()?))
+}
+
+/// The lowest input within these ranges of `generate paths`.
+pub fn lowest_input<'a>(ranges: impl Iterator<Item = &'a str>) -> Option<String> {
+    let space = Space::new(ranges.map(|range| range.parse().ok()).collect::<Option<_>>()?).ok()?;
+    Some(space.shown(&Vec::from_iter(space.axes.iter().map(|axis| axis.low))))
+}
+
+/// How many decisions a worker's answer to `generate paths` records.
+pub fn decisions_in_answer(answer: &[u8]) -> usize {
+    Run::decode(answer).steps.len()
+}

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, Once, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::INTERRUPTED;
@@ -22,13 +22,17 @@ pub fn catch_interrupts() {
 
 /// For a command with child processes, which it must end: termination then counts as Ctrl-C.
 pub fn catch_termination() {
+    // Handlers add up, and the fuzzer runs many commands in one process.
+    static REGISTERED: Once = Once::new();
     catch_interrupts();
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGTERM, IS_TERMINATED.clone());
-    // Under `nohup` there is no terminal, and a hang-up must stay ignored.
-    #[cfg(unix)]
-    if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
-        let _ = signal_hook::flag::register(signal_hook::consts::SIGHUP, IS_TERMINATED.clone());
-    }
+    REGISTERED.call_once(|| {
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGTERM, IS_TERMINATED.clone());
+        // Under `nohup` there is no terminal, and a hang-up must stay ignored.
+        #[cfg(unix)]
+        if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+            let _ = signal_hook::flag::register(signal_hook::consts::SIGHUP, IS_TERMINATED.clone());
+        }
+    });
 }
 
 pub fn since_interrupt() -> Option<Duration> {

@@ -77,9 +77,15 @@ pub fn run_cli() -> ExitCode {
 
 /// Runs a command line in this process. An error is its message.
 #[cfg(feature = "internals")]
-pub fn run_words(words: impl Iterator<Item = String>) -> std::result::Result<(), String> {
-    let arguments = Arguments::try_parse_from(words).map_err(|error| error.to_string())?;
-    run(arguments).map(drop).map_err(|error| error.to_string())
+pub fn run_words(words: impl Iterator<Item = String>) -> std::result::Result<ExitCode, String> {
+    thread_local! {
+        // To build it takes longer than to run a command on a small input.
+        static COMMAND: std::cell::RefCell<clap::Command> = Arguments::command().into();
+    }
+    let arguments = COMMAND
+        .with_borrow_mut(|command| command.try_get_matches_from_mut(words))
+        .and_then(|mut matches| clap::FromArgMatches::from_arg_matches_mut(&mut matches));
+    run(arguments.map_err(|error| error.to_string())?).map_err(|error| error.to_string())
 }
 
 fn run(arguments: Arguments) -> Result<ExitCode> {

@@ -2,14 +2,14 @@
 
 mod confirm;
 pub(crate) mod embedded;
-mod events;
+pub(crate) mod events;
 mod job;
 mod journal;
 mod launch;
-mod measurement;
+pub(crate) mod measurement;
 mod review;
 mod summary;
-mod table;
+pub(crate) mod table;
 
 use std::ffi::OsString;
 use std::path::PathBuf;

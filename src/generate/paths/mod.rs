@@ -3,12 +3,12 @@
 mod achieved;
 mod archive;
 mod branches;
-mod decisions;
+pub(crate) mod decisions;
 mod findings;
 mod fitness;
 mod process;
 mod ranges;
-mod run;
+pub(crate) mod run;
 mod search;
 mod subject;
 mod summary;

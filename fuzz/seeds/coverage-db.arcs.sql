@@ -9,5 +9,4 @@ insert into coverage_schema values (7);
 insert into meta values ('has_arcs', '1');
 insert into file values (1, 'a.py');
 insert into context values (1, ''), (2, 't.py::a|run'), (3, 't.py::b[1]|setup');
-insert into line_bits values (1, 2, x'06'), (1, 3, x'0401');
 insert into arc values (1, 1, -1, 1), (1, 2, 2, 3), (1, 3, 2, -1);

@@ -1,0 +1,31 @@
+//! The parsers that a command reaches only once Python runs. Each gives `None` for a refusal.
+
+use std::fs;
+use std::path::Path;
+
+use suitecut::internals::{decisions_in_answer, lowest_input, matrix_of_events, respelt_path};
+
+const DECISIONS: &str = r#"[
+    {"function": "f", "line": 2, "column": 4, "kind": "if", "text": "a"},
+    {"function": "f", "line": 5, "column": 4, "kind": "if", "text": "b"},
+    {"function": "f", "line": 5, "column": 12, "kind": "while", "text": "c"},
+    {"function": "g", "line": 9, "column": 4, "kind": "except", "text": ""}
+]"#;
+
+pub fn events(_: &str) -> Option<()> {
+    matrix_of_events(Path::new("in")).ok()?.tests().next().map(drop)
+}
+
+pub fn answer(_: &str) -> Option<()> {
+    (decisions_in_answer(&fs::read("in").ok()?) > 0).then_some(())
+}
+
+pub fn path(text: &str) -> Option<()> {
+    let spelt = respelt_path(DECISIONS, text)?;
+    assert_eq!(respelt_path(DECISIONS, &spelt), Some(spelt));
+    Some(())
+}
+
+pub fn ranges(text: &str) -> Option<()> {
+    lowest_input(text.lines()).map(drop)
+}

@@ -1,0 +1,49 @@
+//! Runs a target's command line in this process.
+
+use std::fs;
+use std::process::ExitCode;
+
+use suitecut::internals::run_words;
+
+use crate::targets::{ABSENT, ARGUMENT, INPUT};
+
+/// The first command may refuse its input. Those after `&&` read what it wrote, and must pass.
+pub fn run(line: &str, input: &str, argument: &str) -> Result<(), String> {
+    let line = line.replace(INPUT, input);
+    let mut commands = line.split(" && ");
+    match run_one(commands.next().unwrap_or_default(), argument) {
+        Ok(ExitCode::SUCCESS) => {}
+        Err(error) if !error.contains(ABSENT) => return Err(error),
+        _ => return Ok(()),
+    }
+    for command in commands {
+        // A table with a NUL in a name is refused as binary data.
+        if command.starts_with("convert out") && lines("out").concat().contains('\0') {
+            break;
+        }
+        match command.strip_prefix("cmp ").and_then(|files| files.split_once(' ')) {
+            Some((one, other)) => assert_eq!(lines(one), lines(other), "{line}"),
+            None => assert_eq!(run_one(command, argument), Ok(ExitCode::SUCCESS), "{line}"),
+        }
+    }
+    Ok(())
+}
+
+fn run_one(command: &str, argument: &str) -> Result<ExitCode, String> {
+    let words = shlex::split(command).expect("a target's quotes are closed");
+    let words = words.into_iter().map(|word| word.replace(ARGUMENT, argument));
+    run_words(["suitecut".into()].into_iter().chain(words)).inspect_err(|error| {
+        assert!(!error.contains("a fault in suitecut"), "{error}");
+        // What a file holds must not steer the terminal. An argument was typed there.
+        let is_plain = error.chars().all(|own| own == '\n' || !own.is_control());
+        assert!(is_plain || !argument.is_empty(), "{error:?}");
+    })
+}
+
+/// Sorted, since pairs keep no order of the requirements.
+fn lines(file: &str) -> Vec<String> {
+    let text = fs::read_to_string(file).expect("the command wrote text");
+    let mut lines = Vec::from_iter(text.split('\n').map(String::from));
+    lines.sort_unstable();
+    lines
+}

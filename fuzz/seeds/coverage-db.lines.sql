@@ -1,0 +1,12 @@
+pragma page_size = 512;
+create table coverage_schema (version integer);
+create table meta (key text, value text);
+create table file (id integer primary key, path text);
+create table context (id integer primary key, context text);
+create table line_bits (file_id integer, context_id integer, numbits blob);
+create table arc (file_id integer, context_id integer, fromno integer, tono integer);
+insert into coverage_schema values (7);
+insert into meta values ('has_arcs', '0');
+insert into file values (1, 'a.py');
+insert into context values (1, ''), (2, 't.py::a|run'), (3, 't.py::b[1]|setup');
+insert into line_bits values (1, 2, x'06'), (1, 3, x'0401');
