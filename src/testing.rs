@@ -16,6 +16,33 @@ pub struct Case {
 }
 
 impl Case {
+    /// Each test's cost and the letters that it hits. The requirement `a` has id 0, and so on.
+    pub fn of(tests: &[(u64, &str)]) -> Self {
+        let mut builder = MatrixBuilder::new();
+        let last = tests.iter().flat_map(|(_, hits)| hits.chars()).max();
+        for letter in last.into_iter().flat_map(|last| 'a'..=last) {
+            builder.requirement(&letter.to_string());
+        }
+        for (test, &(cost, hits)) in tests.iter().enumerate() {
+            let name = format!("t{test}");
+            builder.cost(&name, cost.into());
+            for letter in hits.chars() {
+                builder.hit(&name, &letter.to_string());
+            }
+        }
+        Self::plain(builder)
+    }
+
+    pub fn plain(builder: MatrixBuilder) -> Self {
+        let matrix = builder.build().unwrap();
+        Self { policy: Policy::plain(&matrix, false), matrix }
+    }
+
+    pub fn with_cover(mut self, cover: u32) -> Self {
+        self.policy.cover = cover;
+        self
+    }
+
     /// Small enough for brute force.
     pub fn random(seed: u64) -> Self {
         Self::up_to(12, 24, seed)
@@ -76,8 +103,7 @@ impl Case {
                 builder.hit(&format!("t{test}"), &format!("r{requirement}"));
             }
         }
-        let matrix = builder.build().unwrap();
-        Self { policy: Policy::plain(&matrix, false), matrix }
+        Self::plain(builder)
     }
 
     /// The model of the eligible tests. It knows nothing of forced ones.
@@ -105,12 +131,26 @@ pub fn optimum(model: &Model) -> u64 {
     cheapest(&model.cost, &needs.collect::<Vec<_>>())
 }
 
+pub fn indices<I: Id>(ids: impl IntoIterator<Item = I>) -> Vec<usize> {
+    ids.into_iter().map(Id::index).collect()
+}
+
 fn bits(tests: impl Iterator<Item = TestId>) -> u32 {
     tests.map(|test| 1 << test.index()).sum()
 }
 
+/// Tries each suite, but for the subsets of one that already fails a need.
 fn cheapest(costs: &[u64], needs: &[(u32, u32)]) -> u64 {
-    let meets = |suite: &u32| needs.iter().all(|&(tests, n)| (suite & tests).count_ones() >= n);
-    let cost = |suite: u32| (0..costs.len()).map(|t| u64::from(suite >> t & 1) * costs[t]).sum();
-    (0..1 << costs.len()).filter(meets).map(cost).min().unwrap()
+    fn most_saved(suite: u32, first: usize, costs: &[u64], needs: &[(u32, u32)]) -> u64 {
+        let mut most = 0;
+        for test in first..costs.len() {
+            let rest = suite & !(1 << test);
+            if needs.iter().all(|&(tests, n)| (rest & tests).count_ones() >= n) {
+                most = most.max(costs[test] + most_saved(rest, test + 1, costs, needs));
+            }
+        }
+        most
+    }
+    assert!(needs.iter().all(|&(tests, n)| tests.count_ones() >= n), "no suite meets the needs");
+    costs.iter().sum::<u64>() - most_saved(u32::MAX, 0, costs, needs)
 }

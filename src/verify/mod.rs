@@ -54,3 +54,6 @@ pub(crate) fn find_tests(
     }
     (tests, unknown)
 }
+
+#[cfg(test)]
+mod tests;

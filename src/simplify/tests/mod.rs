@@ -1,3 +1,7 @@
+mod rules;
+mod simplifier;
+mod supersets;
+
 use super::*;
 use crate::bits::TestId;
 use crate::problem::{Problem, split};
@@ -69,18 +73,4 @@ fn no_rule_applies_at_the_fixed_point() {
             assert!(problem.requirements_of(test).any(|at| problem.demand(at) > others));
         }
     }
-}
-
-#[test]
-fn the_subset_rules_give_way_at_their_budget() {
-    let model = Case::hard(40, 40, 0.1, 1, 3).model();
-    let ticks_with_limit = |tick_limit| {
-        let mut problem = Problem::new(&model);
-        let mut simplifier = Simplifier::new(&problem, Rules::ALL);
-        simplifier.tick_limit = tick_limit;
-        simplifier.run(&mut problem, Stop::NEVER);
-        simplifier.ticks()
-    };
-    assert_eq!(ticks_with_limit(0), 0);
-    assert!(ticks_with_limit(u64::MAX) > 0);
 }

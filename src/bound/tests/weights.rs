@@ -1,0 +1,87 @@
+//! The weights that are found in integers: by packing, and by lifting.
+
+use rand::RngExt;
+
+use crate::bits::Per;
+use crate::bound::{Proof, Relaxation, Scale, lift, packing};
+use crate::problem::{Problem, split};
+use crate::random::stream;
+use crate::simplify::{Rules, Simplifier};
+use crate::stop::Stop;
+use crate::testing::{Case, optimum};
+
+fn packed(case: &Case, weights: &[u64]) -> Vec<u64> {
+    let mut weights = weights.to_vec().into();
+    packing(&case.model(), &mut weights, Scale(1));
+    weights.to_vec()
+}
+
+#[test]
+fn packing_serves_the_requirements_with_few_tests_first() {
+    let case = Case::of(&[(5, "ab"), (3, "ac"), (9, "a"), (4, "b")]);
+    assert_eq!(packed(&case, &[0, 0, 0]), [0, 4, 3]);
+}
+
+#[test]
+fn packing_raises_a_weight_until_it_uses_up_as_many_tests_as_the_demand() {
+    for (cover, weight) in [(1, 2), (2, 5), (3, 7)] {
+        let case = Case::of(&[(7, "a"), (2, "a"), (9, "a"), (5, "a")]).with_cover(cover);
+        assert_eq!(packed(&case, &[0]), [weight]);
+    }
+}
+
+#[test]
+fn packing_takes_back_excess_weight_before_it_gives_any() {
+    // Were `a` raised first, it would take all of the test that it shares with `c`.
+    let case = Case::of(&[(9, "ac"), (1, "bc"), (4, "b"), (7, "c")]);
+    assert_eq!(packed(&case, &[0, 6, 1]), [8, 0, 1]);
+    let case = Case::of(&[(9, "ab"), (4, "b")]);
+    assert_eq!(packed(&case, &[0, 12]), [5, 4]);
+}
+
+#[test]
+fn packing_never_lowers_a_bound_and_under_demand_one_leaves_no_weight_to_raise() {
+    for seed in 0..200 {
+        let (model, mut rng) = (Case::random(seed).model(), stream(seed, 1));
+        let (relaxation, scale) = (Relaxation::of(&Problem::new(&model)), Scale::of(&model));
+        let largest = scale.0 * model.cost.iter().max().unwrap_or(&0) / 3;
+        let mut weights: Per<_, u64> =
+            model.requirements().map(|_| rng.random_range(0..=largest)).collect();
+        let before = Proof::value_on(&model, &weights, scale);
+        packing(&model, &mut weights, scale);
+        let mut after = Proof::default();
+        after.load(&relaxation, &weights, scale);
+        assert!(before <= after.value && scale.round_up(after.value) <= optimum(&model));
+        if model.demand.iter().all(|&demand| demand == 1) {
+            assert!(after.reduced_cost.iter().all(|&reduced| reduced >= 0), "seed {seed}");
+            let used_up =
+                relaxation.rows().zip(&after.reduced_cost).filter(|(_, left)| **left == 0);
+            let held: Vec<u32> = used_up.flat_map(|(row, _)| row).copied().collect();
+            assert!((0..weights.len() as u32).all(|at| held.contains(&at)), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn under_demand_one_lifted_weights_prove_the_kept_tests_and_the_bound_of_the_core() {
+    let mut with_both = 0;
+    for seed in 0..200 {
+        let model = Case::random(seed).with_cover(1).model();
+        let (mut problem, scale) = (Problem::new(&model), Scale::of(&model));
+        let mut simplifier = Simplifier::new(&problem, Rules::ALL);
+        simplifier.run(&mut problem, Stop::NEVER);
+        let mut weights = Per::filled(0, model.requirement_count());
+        let mut core_bound = 0;
+        for part in split(&problem) {
+            let mut own = Per::filled(0, part.model.requirement_count());
+            packing(&part.model, &mut own, scale);
+            core_bound += Proof::value_on(&part.model, &own, scale);
+            own.entries().for_each(|(at, &weight)| weights[part.outer_requirement[at]] = weight);
+        }
+        lift(&model, &simplifier.witnesses, &mut weights, scale);
+        let kept = scale.cost(problem.kept().cost);
+        assert_eq!(Proof::value_on(&model, &weights, scale), kept + core_bound, "seed {seed}");
+        with_both += usize::from(kept > 0 && core_bound > 0);
+    }
+    assert!(with_both > 0);
+}
