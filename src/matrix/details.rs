@@ -108,6 +108,10 @@ impl Details {
         self.tests.get(test.index())
     }
 
+    pub fn selector(&self, test: TestId) -> Option<&Selector> {
+        self.test(test)?.selector.as_ref()
+    }
+
     pub fn test_mut(&mut self, test: TestId) -> &mut TestDetails {
         self.tests.grown_to(test)
     }

@@ -7,7 +7,7 @@ use crate::matrix::{Matrix, Selector};
 /// Equal for the tests of one class or file. `None` if the input does not tell.
 pub fn scope(matrix: &Matrix, test: TestId, by: GroupBy) -> Option<(&str, &str)> {
     let whole = |scope| Some(("", scope));
-    match (matrix.details.test(test).and_then(|details| details.selector.as_ref()), by) {
+    match (matrix.details.selector(test), by) {
         (Some(Selector::Pytest(id)), _) => whole(in_name(id, by)?),
         (Some(Selector::Java { class, .. }), _) => whole(of_class(class, by)),
         (Some(Selector::Rust { binary, name }), GroupBy::Class) => {

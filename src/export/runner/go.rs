@@ -84,7 +84,7 @@ fn parents(path: &str) -> impl Iterator<Item = &str> {
 /// Each test's name without its package.
 fn paths(matrix: &Matrix) -> Result<Per<TestId, &str>> {
     let read = |test| {
-        let is_other = matrix.details.test(test).is_some_and(|details| details.selector.is_some());
+        let is_other = matrix.details.selector(test).is_some();
         let path = in_name(matrix.tests.get(test)).filter(|_| !is_other);
         path.ok_or_else(|| foreign(matrix, test, PROGRAM, LIKE))
     };

@@ -20,7 +20,7 @@ pub struct JavaTest {
 pub fn tests(matrix: &Matrix) -> Result<Per<TestId, JavaTest>> {
     let read = |test| {
         let name = matrix.tests.get(test);
-        let stated = matrix.details.test(test).and_then(|details| details.selector.clone());
+        let stated = matrix.details.selector(test).cloned();
         match stated.or_else(|| in_name(name)) {
             Some(Selector::Java { class, method }) if is_class(&class) => Ok(JavaTest {
                 class,

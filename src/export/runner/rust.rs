@@ -30,7 +30,7 @@ pub struct DocTest<'a> {
 
 pub fn tests<'a>(matrix: &'a Matrix, runner: &str) -> Result<Per<TestId, RustTest<'a>>> {
     let read = |test| {
-        let found = match matrix.details.test(test).and_then(|details| details.selector.as_ref()) {
+        let found = match matrix.details.selector(test) {
             Some(Selector::Rust { binary, name }) => in_binary(binary, name),
             Some(_) => None,
             None => in_name(matrix.tests.get(test)),

@@ -69,7 +69,7 @@ fn keys_of_case(Case { class, name, .. }: &Case) -> [Key; 4] {
 /// The most exact first.
 fn keys_of_test(matrix: &Matrix, test: TestId) -> Vec<Key> {
     let name = matrix.tests.get(test);
-    match matrix.details.test(test).and_then(|details| details.selector.clone()) {
+    match matrix.details.selector(test).cloned() {
         Some(Selector::Pytest(id)) => pytest_case(&id).into_iter().collect(),
         Some(Selector::Java { class, method: None }) => vec![Key::Class(class)],
         Some(Selector::Java { class, method: Some(method) }) => {

@@ -65,7 +65,7 @@ impl Script {
     }
 
     fn title<'a>(&self, matrix: &'a Matrix, test: TestId) -> Result<&'a str> {
-        match matrix.details.test(test).and_then(|details| details.selector.as_ref()) {
+        match matrix.details.selector(test) {
             Some(Selector::Titled { title, .. }) => Ok(title),
             None => Ok(matrix.tests.get(test)),
             Some(_) => Err(foreign(matrix, test, self.runner, "\"Cart adds an item\"")),

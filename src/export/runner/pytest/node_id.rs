@@ -6,7 +6,7 @@ use crate::export::runner::foreign;
 use crate::matrix::{Matrix, Selector};
 
 pub fn of(matrix: &Matrix, test: TestId) -> Result<&str> {
-    let id = match matrix.details.test(test).and_then(|details| details.selector.as_ref()) {
+    let id = match matrix.details.selector(test) {
         // A file that was named from outside pytest's rootdir has no path in its ids.
         Some(Selector::Pytest(id)) => Some(id.as_str()).filter(|id| !file(id).is_empty()),
         Some(_) => None,

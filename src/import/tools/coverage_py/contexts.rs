@@ -124,7 +124,7 @@ mod tests {
         }
         let matrix = Tests::of(&names, false).unwrap().builder.build().unwrap();
         assert!(matrix.tests().eq(["ci|t.py::a[x|y::z]", "ci|t.test_b"]));
-        let selectors = ids(2).map(|test| matrix.details.test(test)?.selector.clone());
+        let selectors = ids(2).map(|test| matrix.details.selector(test).cloned());
         assert!(selectors.eq([Some(Selector::Pytest("t.py::a[x|y::z]".into())), None]));
     }
 }
