@@ -11,19 +11,22 @@ pub fn summary(collected: &Collected) -> String {
         grouped(companion.mutants.iter().filter(|own| states.contains(&own.state)).count())
     };
     let (tests, mutants) = (counted(companion.tests.len(), "test"), companion.mutants.len());
-    let branches = grouped(companion.requirements - mutants);
+    let branches = match companion.requirements - mutants {
+        1 => "1 branch".to_owned(),
+        count => format!("{} branches", grouped(count)),
+    };
     let mut lines =
-        vec![format!("Collected {tests}, {} and {branches} branches.", counted(mutants, "mutant"))];
+        vec![format!("Collected {tests}, {} and {branches}.", counted(mutants, "mutant"))];
     lines.push(match companion.kills {
         Kills::Weak => format!(
-            "{} are infected, {} unknown (counted as infected) and {} not infected. \
+            "Mutants: {} infected, {} unknown (counted as infected) and {} not infected. \
              These are weak kills; --confirm finds the real ones.",
             count(&[State::Infected]),
             count(&[State::Unknown]),
             count(&[State::NotInfected]),
         ),
         _ => format!(
-            "{} are killed, {} of them by a hang or a crash, and {} survive.",
+            "Mutants: {} killed, {} of them by a hang or a crash, and {} survived.",
             count(&[State::Killed, State::TimedOut, State::Crashed]),
             count(&[State::TimedOut, State::Crashed]),
             count(&[State::Survived]),

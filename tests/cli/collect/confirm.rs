@@ -154,7 +154,7 @@ def test_two():
         );
         std::fs::remove_file(folder.path("hold")).unwrap();
         let folder = folder.with("calc/__init__.py", format!("{source}{edit}"));
-        let run = collect(&folder, &["--confirm"], &[]).ok().says(&["4 are killed, 0 of them"]);
+        let run = collect(&folder, &["--confirm"], &[]).ok().says(&["4 killed, 0 of them"]);
         assert_eq!(run.err.contains("Resumed 3 verdicts"), edit.is_empty(), "{}", run.err);
     }
 }

@@ -139,5 +139,5 @@ fn tests_inside_the_package_are_left_alone_under_any_name_and_import_mode() {
         "from calc.sub import one\ndef test_one(): assert one() == 1\n",
     );
     let options = ["calc", "-o", "python_files=check_*.py", "--import-mode=importlib"];
-    collect(&folder, &["--confirm"], &options).ok().says(&["2 mutants", "2 are killed"]);
+    collect(&folder, &["--confirm"], &options).ok().says(&["2 mutants", "2 killed"]);
 }
