@@ -106,6 +106,14 @@ impl MatrixBuilder {
         self.requirements.intern(name)
     }
 
+    pub(crate) fn test_ids(&mut self, names: &[&str]) -> Vec<TestId> {
+        self.tests.intern_all(names)
+    }
+
+    pub(crate) fn requirement_ids(&mut self, names: &[&str]) -> Vec<RequirementId> {
+        self.requirements.intern_all(names)
+    }
+
     /// A requirement of its own, even if another has the same label.
     pub(crate) fn new_requirement(&mut self, label: &str) -> RequirementId {
         self.requirements.push_unindexed(label)

@@ -76,14 +76,24 @@ pub fn number(field: &[u8]) -> Option<f64> {
 
 /// Without the spaces round it.
 pub fn text(field: &[u8]) -> Result<&str> {
+    untrimmed(field).map(str::trim)
+}
+
+#[inline]
+pub fn untrimmed(field: &[u8]) -> Result<&str> {
     if field.contains(&0) {
         return Err(not_text(field));
     }
-    crate::import::text::utf8(field).map(str::trim)
+    crate::import::text::utf8(field)
 }
 
 pub fn name(field: &[u8]) -> Result<&str> {
-    text(field).map(guard::unguarded)
+    untrimmed(field).map(cleaned)
+}
+
+#[inline]
+pub fn cleaned(name: &str) -> &str {
+    guard::unguarded(name.trim())
 }
 
 /// Each of several joined files may bring its own byte-order mark, which hides a quote after it.

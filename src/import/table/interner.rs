@@ -8,6 +8,8 @@ use crate::matrix::NameIndex;
 
 /// Past this many names a worker starts afresh, or each would end up with a copy of them all.
 const MOST_NAMES: usize = 1 << 17;
+/// Where names seldom came back, a worker goes this many blocks without looking for them.
+const FORGETFUL_BLOCKS: u32 = 200;
 
 #[derive(Default)]
 pub struct Interner<I> {
@@ -19,6 +21,10 @@ pub struct Interner<I> {
     spellings: Vec<u8>,
     last: I,
     scratch: Vec<u8>,
+    /// How often a name differed from the one in the row before.
+    changes: usize,
+    /// While any are left, a name may have many ids, and none outlasts its block.
+    forgetful_blocks: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -28,6 +34,7 @@ struct Entry<I> {
     /// The name that followed this one last time. Sorted pairs repeat one column and run through
     /// the other in the same order again and again, so it usually does again.
     next: I,
+    is_shared: bool,
     shared_id: Option<I>,
 }
 
@@ -36,10 +43,18 @@ impl<I: Id> Interner<I> {
         Self { label: label.to_owned(), ..Self::default() }
     }
 
-    pub fn forget_if_large(&mut self) {
-        if self.entries.len() > MOST_NAMES || self.spellings.len() > 256 * MOST_NAMES {
-            *self = Self::new(&self.label);
+    pub fn start_block(&mut self) {
+        if self.forgetful_blocks > 0 {
+            self.forgetful_blocks -= 1;
+        } else if self.entries.len() <= MOST_NAMES && self.spellings.len() <= 256 * MOST_NAMES {
+            return;
+        } else if self.changes < 2 * self.entries.len() {
+            self.forgetful_blocks = FORGETFUL_BLOCKS;
         }
+        self.names.clear();
+        self.entries.clear();
+        self.spellings.clear();
+        (self.last, self.changes) = Default::default();
     }
 
     /// The name in the field that `text` starts with, and that field's length.
@@ -53,6 +68,7 @@ impl<I: Id> Interner<I> {
                 && text.get(spelling.len()).is_some_and(is_field_end)
                 && text.starts_with(spelling)
             {
+                self.changes += usize::from(self.last != last.next);
                 self.last = last.next;
                 return Some((self.last, spelling.len()));
             }
@@ -80,24 +96,37 @@ impl<I: Id> Interner<I> {
     }
 
     pub fn field(&mut self, field: &[u8]) -> Result<I> {
-        if let Some(id) = self.names.find(field) {
+        self.changes += 1;
+        let is_forgetful = self.forgetful_blocks > 0;
+        if !is_forgetful && let Some(id) = self.names.find(field) {
             return Ok(id);
         }
         // Kept as written, so that looking it up needs no cleaning.
-        cell::text(field)?;
-        let id = self.names.intern(&String::from_utf8_lossy(field));
+        let name = cell::untrimmed(field)?;
+        let id =
+            if is_forgetful { self.names.push_unindexed(name) } else { self.names.intern(name) };
         self.entries.push(Entry { next: id, ..Entry::default() });
         Ok(id)
     }
 
-    /// The id that all workers share, from `intern` the first time. `None` for an empty name.
-    #[inline]
-    pub fn shared_id(&mut self, id: I, intern: impl FnOnce(&str) -> I) -> Option<I> {
-        let entry = &mut self.entries[id];
-        if entry.shared_id.is_none() {
-            let name = cell::name(self.names.get(id).as_bytes()).ok();
-            entry.shared_id = name.filter(|name| !name.is_empty()).map(intern);
+    /// Gets from `intern_all` the ids that all workers share, for those of `used` that have none.
+    pub fn share(
+        &mut self,
+        used: impl Iterator<Item = I>,
+        intern_all: impl FnOnce(&[&str]) -> Vec<I>,
+    ) {
+        let is_new = |&id: &I| !std::mem::replace(&mut self.entries[id].is_shared, true);
+        let named = used.filter(is_new).map(|id| (id, cell::cleaned(self.names.get(id))));
+        let (ids, names): (Vec<I>, Vec<&str>) = named.filter(|(_, name)| !name.is_empty()).unzip();
+        for (id, shared_id) in ids.into_iter().zip(intern_all(&names)) {
+            self.entries[id].shared_id = Some(shared_id);
         }
-        entry.shared_id
+    }
+
+    /// `None` for an empty name.
+    #[inline]
+    pub fn shared_id(&self, id: I) -> Option<I> {
+        debug_assert!(self.entries[id].is_shared);
+        self.entries[id].shared_id
     }
 }

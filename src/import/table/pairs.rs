@@ -103,11 +103,10 @@ impl<'c> PairRows<'c> {
         }
     }
 
-    fn commit_labels(&mut self, builder: &mut MatrixBuilder, columns: &mut [LabelColumn]) {
+    fn commit_labels(&self, columns: &mut [LabelColumn]) {
         for (pair, values) in self.pairs.iter().zip(self.labels.chunks(columns.len().max(1))) {
-            let test = self.tests.shared_id(pair.test, |name| builder.test_id(name));
-            let requirement =
-                self.requirements.shared_id(pair.requirement, |name| builder.requirement_id(name));
+            let test = self.tests.shared_id(pair.test);
+            let requirement = self.requirements.shared_id(pair.requirement);
             if let (Some(test), Some(requirement)) = (test, requirement) {
                 columns
                     .iter_mut()
@@ -117,10 +116,9 @@ impl<'c> PairRows<'c> {
         }
     }
 
-    fn commit_costs(&mut self, builder: &mut MatrixBuilder) -> Result<()> {
+    fn commit_costs(&self, builder: &mut MatrixBuilder) -> Result<()> {
         for &StatedCost { pair, cost, line } in &self.costs {
-            let test = self.tests.shared_id(self.pairs[pair].test, |name| builder.test_id(name));
-            let Some(test) = test else { continue };
+            let Some(test) = self.tests.shared_id(self.pairs[pair].test) else { continue };
             let earlier = *builder.cost_of(test).get_or_insert(cost);
             if earlier != cost {
                 let name = quoted(builder.test_name(test));
@@ -167,8 +165,8 @@ impl Rows for PairRows<'_> {
         self.pairs.clear();
         self.costs.clear();
         self.labels.clear();
-        self.tests.forget_if_large();
-        self.requirements.forget_if_large();
+        self.tests.start_block();
+        self.requirements.start_block();
     }
 
     #[inline]
@@ -220,22 +218,19 @@ impl Rows for PairRows<'_> {
     }
 
     fn commit(&mut self, (builder, labels): &mut Self::Table) -> Result<()> {
-        for same_test in self.pairs.chunk_by(|a, b| a.test == b.test) {
-            let test = self.tests.shared_id(same_test[0].test, |name| builder.test_id(name));
-            let mut hits =
-                test.map(|test| std::mem::take(builder.hits_of(test))).unwrap_or_default();
-            hits.reserve(same_test.len());
-            for pair in same_test {
-                let intern = |name: &str| builder.requirement_id(name);
-                let requirement = self.requirements.shared_id(pair.requirement, intern);
-                hits.extend(requirement.filter(|_| !pair.is_miss));
-            }
-            if let Some(test) = test {
-                *builder.hits_of(test) = hits;
-            }
+        let runs = || self.pairs.chunk_by(|a, b| a.test == b.test);
+        self.tests.share(runs().map(|run| run[0].test), |names| builder.test_ids(names));
+        let requirements = self.pairs.iter().map(|pair| pair.requirement);
+        self.requirements.share(requirements, |names| builder.requirement_ids(names));
+        for run in runs() {
+            let Some(test) = self.tests.shared_id(run[0].test) else { continue };
+            let hits = builder.hits_of(test);
+            hits.reserve(run.len());
+            let hitting = run.iter().filter(|pair| !pair.is_miss);
+            hits.extend(hitting.filter_map(|pair| self.requirements.shared_id(pair.requirement)));
         }
         limits::check_counts(builder.test_count(), builder.requirement_count())?;
-        self.commit_labels(builder, labels);
+        self.commit_labels(labels);
         self.commit_costs(builder)
     }
 }

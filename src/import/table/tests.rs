@@ -167,3 +167,17 @@ fn damaged_tables_read_the_same_in_any_blocks_and_never_panic() {
         assert_eq!(small, large, "seed {seed}");
     }
 }
+
+#[test]
+fn pairs_with_more_names_than_a_worker_remembers_equal_the_hits_that_were_written() {
+    let mut rng = stream(0, 0);
+    let (mut text, mut builder) = ("test,requirement\n".to_owned(), crate::MatrixBuilder::new());
+    for row in 0..400_000 {
+        let test = format!("t{}", if row % 50 == 0 { row % 999 } else { row / 7 });
+        let requirement = format!("m{}", rng.random_range(0..500_000));
+        text += &format!("{test},{}{requirement}\n", if row % 9 == 0 { " " } else { "" });
+        builder.hit(&test, &requirement);
+    }
+    // Small blocks, so that a worker also goes back to remembering.
+    assert!(content(&read_text(&text, 2000).unwrap()) == content(&builder.build().unwrap()));
+}
