@@ -34,6 +34,30 @@ impl<K: Id, M: Id> Sets<K, M> {
         Self { universe, ..Self::default() }
     }
 
+    /// Takes over `members`, which holds ascending lists one after another, up to each of `ends`.
+    pub fn from_lists(universe: usize, mut members: Vec<M>, ends: &[usize]) -> Self {
+        let mut sets = Self::new(universe);
+        sets.spans.reserve_exact(ends.len());
+        let (mut start, mut listed) = (0, 0);
+        for &end in ends {
+            let size = end - start;
+            if sets.is_dense(size) {
+                sets.push(Set::List(&members[start..end]));
+            } else {
+                let start = move_down(&mut members, start, size, &mut listed);
+                sets.spans.push(Span { start, size: size as u32, is_dense: false });
+            }
+            start = end;
+        }
+        members.truncate(listed);
+        members.shrink_to_fit();
+        Self { lists: members, ..sets }
+    }
+
+    fn is_dense(&self, size: usize) -> bool {
+        size > 0 && size * LIST_BITS_PER_MEMBER >= self.universe
+    }
+
     pub fn len(&self) -> usize {
         self.spans.len()
     }
@@ -66,7 +90,7 @@ impl<K: Id, M: Id> Sets<K, M> {
             Set::List(list) => list.len(),
             Set::Bits(bits) => words::count(bits),
         };
-        let is_dense = size > 0 && size * LIST_BITS_PER_MEMBER >= self.universe;
+        let is_dense = self.is_dense(size);
         let start = if is_dense { self.bit_rows.len() } else { self.lists.len() };
         self.spans.push(Span { start, size: size as u32, is_dense });
         match (set, is_dense) {
@@ -158,7 +182,7 @@ impl<K: Id, M: Id> Sets<K, M> {
         let hash = |index| FxBuildHasher.hash_one(self.get(K::new(index)));
         let indices = (0..self.len()).into_par_iter().with_min_len(256);
         let hashes: Per<K, u64> = indices.map(hash).collect::<Vec<_>>().into();
-        let mut firsts = HashTable::<K>::new();
+        let mut firsts = HashTable::<K>::with_capacity(self.len());
         let first_equal = |key| {
             let is_equal = |&first: &K| self.get(first) == self.get(key);
             *firsts.entry(hashes[key], is_equal, |&first| hashes[first]).or_insert(key).get()
@@ -169,7 +193,9 @@ impl<K: Id, M: Id> Sets<K, M> {
 
 /// Moves `length` values from `start` down to `*end`, and returns their new start.
 fn move_down<T: Copy>(values: &mut [T], start: usize, length: usize, end: &mut usize) -> usize {
-    values.copy_within(start..start + length, *end);
+    if start != *end {
+        values.copy_within(start..start + length, *end);
+    }
     *end += length;
     *end - length
 }

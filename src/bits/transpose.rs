@@ -34,13 +34,7 @@ fn by_hits<K: Id, M: Id>(sets: &Sets<K, M>, rows: &[K]) -> Sets<M, K> {
             ends[column.index()] += 1;
         });
     }
-    let mut columns = Sets::new(rows.len());
-    let mut start = 0;
-    for end in ends {
-        columns.push(Set::List(&members[start..end]));
-        start = end;
-    }
-    columns
+    Sets::from_lists(rows.len(), members, &ends)
 }
 
 fn by_words<K: Id, M: Id>(sets: &Sets<K, M>, rows: &[K]) -> Sets<M, K> {

@@ -47,6 +47,14 @@ impl Model {
     pub fn hits(&self) -> u64 {
         self.rows.total_size()
     }
+
+    /// How many of its steps fit into `ticks`. Once the counts for its tests and requirements
+    /// outgrow the processor's caches, a step takes up to thirty times as long.
+    pub fn steps_in(&self, ticks: u64) -> u64 {
+        const CACHED_COUNTS: usize = 50_000;
+        let counts = self.test_count() + self.requirement_count();
+        ticks / (counts / CACHED_COUNTS).clamp(1, 30) as u64
+    }
 }
 
 /// A model cut from a larger one, or from the matrix, with the way back.

@@ -18,6 +18,8 @@ const LONGEST_ROUND_TICKS: u64 = 20_000_000;
 /// The searches copy a part's hits into lists, at 12 bytes or more each. A larger part keeps its
 /// greedy suite.
 const MOST_HITS: u64 = 40_000_000;
+/// With less effort than this, setting the searches up would take as long as they run.
+const SETUP_TICKS_PER_HIT: u64 = 50;
 
 pub fn search(core: &Core, standings: &mut [Standing], options: &Options, watch: &Watch<'_>) {
     let plan = match options.algorithm {
@@ -35,8 +37,8 @@ pub fn search(core: &Core, standings: &mut [Standing], options: &Options, watch:
     let graphs: Vec<Option<Graph<'_>>> = (models, &*standings)
         .into_par_iter()
         .map(|(model, standing)| {
-            let is_open = !standing.is_proven() && model.hits() <= MOST_HITS;
-            (is_open && ticks_left > 0 && !stop.is_due()).then(|| Graph::of(model))
+            let is_open = !standing.is_proven() && is_worth_searching(model, ticks_left);
+            (is_open && !stop.is_due()).then(|| Graph::of(model))
         })
         .collect();
     let hits: u64 = graphs.iter().flatten().map(|graph| graph.model.hits()).sum();
@@ -55,6 +57,10 @@ pub fn search(core: &Core, standings: &mut [Standing], options: &Options, watch:
         ticks_left -= ticks;
         round_ticks = LONGEST_ROUND_TICKS.min(round_ticks + round_ticks / 4);
     }
+}
+
+fn is_worth_searching(model: &Model, ticks: u64) -> bool {
+    model.hits() <= MOST_HITS && model.steps_in(ticks) >= SETUP_TICKS_PER_HIT * model.hits()
 }
 
 /// Shares `lanes` and `ticks` by size, and dismisses the teams that prove their part.

@@ -19,6 +19,13 @@ pub enum Plan {
 }
 
 impl Plan {
+    /// On a larger part a tree would not get past its root, and takes as much memory as all else.
+    const MOST_HITS_FOR_AUTO_TREE: u64 = 2_000_000;
+
+    fn has_tree(self, model: &Model) -> bool {
+        self == Self::Exact || (self == Self::Auto && model.hits() <= Self::MOST_HITS_FOR_AUTO_TREE)
+    }
+
     /// The tree's share of the time. Even an exact search needs a good suite to prune with.
     fn tree_share(self, model: &Model, standing: &Standing) -> f64 {
         let gap = (standing.best.cost - standing.bound) as f64;
@@ -93,7 +100,7 @@ impl<'g> Team<'g> {
             Lane {
                 local: LocalSearch::new(graph, &standing.best, index, rng(0)),
                 dives: (plan.dive_share(model) > 0.0).then(|| Dives::new(model, standing, rng(1))),
-                tree: (index == 0 && plan != Plan::Local).then(|| tree(model, standing)),
+                tree: (index == 0 && plan.has_tree(model)).then(|| tree(model, standing)),
                 credit: [0.0; 3],
             }
         };
@@ -110,7 +117,7 @@ impl<'g> Team<'g> {
     /// Works for about `ticks`, all lanes together.
     pub fn round(&mut self, standing: &mut Standing, ticks: u64, stop: Stop<'_>) {
         self.share_branches();
-        let ticks = ticks as f64 / self.lanes.len() as f64;
+        let ticks = self.model.steps_in(ticks) as f64 / self.lanes.len() as f64;
         let tree_share = self.plan.tree_share(self.model, standing);
         let dive_share = self.plan.dive_share(self.model);
         let work = |lane: &mut Lane<'g>| {
@@ -123,7 +130,7 @@ impl<'g> Team<'g> {
         let found: Vec<Solution> = self.lanes.par_iter_mut().map(work).collect();
         standing.best =
             found.into_iter().min_by_key(|suite| suite.cost).expect("a team has a lane");
-        if self.plan != Plan::Local {
+        if self.plan.has_tree(self.model) {
             let trees = self.lanes.iter().filter_map(|lane| lane.tree.as_ref());
             standing.raise_bound(trees.filter_map(|tree| tree.bound()).min());
         }
