@@ -8,6 +8,8 @@ use super::{Id, Set, Sets};
 /// One cache line of each dense row is transposed at a time.
 const BAND_WORDS: usize = 8;
 const BAND_BITS: usize = BAND_WORDS * WORD_BITS;
+/// The hits of this many sparse columns fit the cache.
+const GROUP_COLUMNS: usize = 1 << 13;
 /// Below one hit in this many cells, moving single hits is less work than moving words.
 const CELLS_PER_HIT_FOR_WORDS: u64 = 128;
 
@@ -18,23 +20,51 @@ pub fn transpose<K: Id, M: Id>(sets: &Sets<K, M>, rows: &[K]) -> Sets<M, K> {
     if hits * CELLS_PER_HIT_FOR_WORDS > cells { by_words(sets, rows) } else { by_hits(sets, rows) }
 }
 
+/// Sorts the hits into groups of columns, and then each group into its columns. Going straight to
+/// the columns would miss the cache at every hit.
 fn by_hits<K: Id, M: Id>(sets: &Sets<K, M>, rows: &[K]) -> Sets<M, K> {
-    let mut ends = vec![0usize; sets.universe()];
+    let mut group_ends = vec![0; sets.universe().div_ceil(GROUP_COLUMNS)];
     for &row in rows {
-        sets.get(row).iter().for_each(|column| ends[column.index()] += 1);
+        sets.get(row).iter().for_each(|column| group_ends[column.index() / GROUP_COLUMNS] += 1);
     }
-    let mut hits = 0;
-    for end in &mut ends {
-        hits += std::mem::replace(end, hits);
-    }
-    let mut members = vec![K::default(); hits];
+    let hits = sizes_to_starts(&mut group_ends, 0);
+    let (mut members, mut offsets) = (vec![K::default(); hits], vec![0; hits]);
     for (position, &row) in rows.iter().enumerate() {
         sets.get(row).iter().for_each(|column| {
-            members[ends[column.index()]] = K::new(position);
-            ends[column.index()] += 1;
+            let end = &mut group_ends[column.index() / GROUP_COLUMNS];
+            members[*end] = K::new(position);
+            offsets[*end] = (column.index() % GROUP_COLUMNS) as u16;
+            *end += 1;
         });
     }
+    let (mut rest, mut start) = (&mut members[..], 0);
+    let group = |end: usize| {
+        let members = rest.split_off_mut(..end - start).expect("the groups add up to the hits");
+        (members, std::mem::replace(&mut start, end)..end)
+    };
+    let groups: Vec<_> = group_ends.into_iter().map(group).collect();
+    let mut ends = vec![0; sets.universe()];
+    (groups, ends.par_chunks_mut(GROUP_COLUMNS)).into_par_iter().for_each(
+        |((members, span), ends)| sort_group(members, &offsets[span.clone()], span.start, ends),
+    );
     Sets::from_lists(rows.len(), members, &ends)
+}
+
+/// Sorts `members` by their columns' `offsets`. `ends` counts from `start`, where the group is.
+fn sort_group<K: Id>(members: &mut [K], offsets: &[u16], start: usize, ends: &mut [usize]) {
+    offsets.iter().for_each(|&offset| ends[usize::from(offset)] += 1);
+    sizes_to_starts(ends, start);
+    let unsorted = members.to_vec();
+    for (member, &offset) in unsorted.into_iter().zip(offsets) {
+        let end = &mut ends[usize::from(offset)];
+        members[*end - start] = member;
+        *end += 1;
+    }
+}
+
+/// Returns where the last one ends.
+fn sizes_to_starts(sizes: &mut [usize], start: usize) -> usize {
+    sizes.iter_mut().fold(start, |start, size| start + std::mem::replace(size, start))
 }
 
 fn by_words<K: Id, M: Id>(sets: &Sets<K, M>, rows: &[K]) -> Sets<M, K> {
@@ -102,7 +132,8 @@ mod tests {
     fn both_methods_give_the_columns_cell_by_cell() {
         for seed in 0..40 {
             let mut rng = stream(seed, 0);
-            let (height, width) = (rng.random_range(1..150), rng.random_range(1..1200));
+            let widest = if seed < 4 { 3 * GROUP_COLUMNS } else { 1200 };
+            let (height, width) = (rng.random_range(1..150), rng.random_range(1..widest));
             let mut sets = Sets::<TestId, RequirementId>::new(width);
             for _ in 0..height {
                 let density = [0.0, 0.01, 0.04, 0.6][rng.random_range(0..4)];
