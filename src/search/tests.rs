@@ -94,3 +94,16 @@ fn dives_come_close_to_the_bound_among_many_weighted_tests() {
         assert!((standing.best.cost as f64) < 1.15 * standing.bound as f64);
     }
 }
+
+#[test]
+fn a_team_without_a_tree_claims_no_proof() {
+    let small = Case::hard(60, 200, 0.1, 1, 0).model();
+    let large = Case::hard(1500, 1500, 0.9, 1, 0).model();
+    for (plan, model) in [(Plan::Local, &small), (Plan::Auto, &large)] {
+        let (graph, mut standing) = (Graph::of(model), all_tests(model));
+        let mut team = Team::new(&graph, plan, 0);
+        team.grow_to(1, &standing);
+        team.round(&mut standing, 100_000, Stop::NEVER);
+        assert_eq!(standing.bound, 0, "{plan:?}");
+    }
+}
