@@ -1,7 +1,7 @@
 //! Picks the test with the most uncovered requirements per cost; of equals, the first.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::binary_heap::{BinaryHeap, PeekMut};
 
 use super::Picker;
 use super::ratio::Ratio;
@@ -15,7 +15,8 @@ pub struct Greedy(BinaryHeap<(Ratio, Reverse<TestId>)>);
 impl Greedy {
     pub fn new(problem: &Problem<'_>) -> Self {
         let useful = problem.open_tests().iter().filter(|&test| problem.gain(test) > 0);
-        Self(useful.map(|test| entry(problem, test)).collect())
+        let ratio = |test| Ratio { count: problem.gain(test), cost: problem.model.cost[test] };
+        Self(useful.map(|test| (ratio(test), Reverse(test))).collect())
     }
 
     /// Covers all that is still open, unless it is overdue first.
@@ -31,17 +32,17 @@ impl Greedy {
 impl Picker for Greedy {
     fn pick(&mut self, problem: &Problem<'_>) -> TestId {
         loop {
-            let (ratio, Reverse(test)) = self.0.pop().expect("an open requirement has a test");
-            if problem.open_tests().contains(test) && problem.gain(test) > 0 {
-                if problem.gain(test) == ratio.count {
-                    return test;
-                }
-                self.0.push(entry(problem, test));
+            let mut top = self.0.peek_mut().expect("an open requirement has a test");
+            let (ratio, Reverse(test)) = *top;
+            let gain = if problem.open_tests().contains(test) { problem.gain(test) } else { 0 };
+            if gain == 0 {
+                PeekMut::pop(top);
+            } else if gain == ratio.count {
+                PeekMut::pop(top);
+                return test;
+            } else {
+                top.0.count = gain;
             }
         }
     }
-}
-
-fn entry(problem: &Problem<'_>, test: TestId) -> (Ratio, Reverse<TestId>) {
-    (Ratio { count: problem.gain(test), cost: problem.model.cost[test] }, Reverse(test))
 }

@@ -1,7 +1,5 @@
 //! Runs the rules until none applies, looking again only at what a change touched.
 
-use std::cmp::Reverse;
-
 use super::queue::Queue;
 use super::supersets::Supersets;
 use super::{Removed, essential, free, implied, subset};
@@ -72,9 +70,8 @@ impl Simplifier {
         let mut requirements: Vec<_> = problem.open_requirements().iter().collect();
         requirements.sort_by_key(|&requirement| problem.choices(requirement));
         requirements.into_iter().for_each(|requirement| simplifier.revisit(requirement));
-        let mut tests: Vec<_> = problem.open_tests().iter().collect();
-        tests.sort_unstable_by_key(|&test| Reverse(test));
-        tests.into_iter().for_each(|test| simplifier.maybe_subset.push(test));
+        let tests: Vec<_> = problem.open_tests().iter().collect();
+        tests.into_iter().rev().for_each(|test| simplifier.maybe_subset.push(test));
         simplifier
     }
 
