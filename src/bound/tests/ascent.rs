@@ -57,6 +57,22 @@ fn a_full_step_on_a_straight_slope_reaches_the_target() {
 }
 
 #[test]
+fn a_step_up_makes_the_next_bolder_unless_it_went_over_the_top() {
+    // The bound is highest where `a` weighs 1, and is flat in `b`.
+    let relaxation = relaxed(&Case::of(&[(1, "a"), (1, "a"), (1, "a"), (1, "b"), (3, "b")]));
+    let boldness_after = |weight, target| {
+        let mut ascent = starting_at(vec![weight, 2.0]);
+        let pace = Pace { steps: 1, boldness: 1.0, ..Pace::WARM };
+        ascent.climb(&relaxation, (9.0, target), pace, Stop::NEVER);
+        assert_ne!(ascent.weights[0], weight);
+        ascent.boldness
+    };
+    assert!(boldness_after(0.0, 1.5) > 1.0);
+    assert!(boldness_after(2.0, 1.0) > 1.0);
+    assert_eq!(boldness_after(0.0, 2.2), 1.0);
+}
+
+#[test]
 fn without_a_step_the_shares_are_the_tests_that_cost_less_than_their_weights() {
     let relaxation = relaxed(&Case::of(&[(3, "ab"), (2, "a"), (4, "b")]));
     let mut ascent = starting_at(vec![2.0, 3.0]);

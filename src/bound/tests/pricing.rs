@@ -94,6 +94,14 @@ fn pricing_ends_early_when_it_is_to_stop_or_has_enough_or_gets_nowhere() {
 }
 
 #[test]
+fn steps_go_on_getting_shorter_over_renewals_until_the_climb_ends_by_itself() {
+    let planted = wide(1, 0);
+    let (all, mut pricing) = (&planted.relaxation, starting_fair(&planted.relaxation));
+    pricing.climb(all, planted.goal(), Pace::THOROUGH, Stop::NEVER);
+    assert!(pricing.ascent.boldness < Pace::TIMIDEST);
+}
+
+#[test]
 fn the_ticks_of_a_step_are_foreseen_within_a_factor_of_two() {
     for decoys in [30, 200, 686, 2000] {
         let planted = Planted::new(14, decoys, 1, 2.0, 0);
