@@ -39,7 +39,9 @@ fn a_full_disk_is_an_error_and_changes_no_file() {
 fn a_signal_in_the_middle_of_a_write_changes_no_file() {
     for (signal, name) in [("-INT", "old.html"), ("-KILL", "old.html"), ("-TERM", "new")] {
         let folder = Folder::new().with("old.html", "old\n");
-        let mut command = Command::new(PROGRAM);
+        // Tests that run as a background job inherit an ignored Ctrl-C.
+        let mut command = Command::new("env");
+        command.args(["--default-signal", PROGRAM]);
         command.args(["generate", "matrix", "--tests=99999", "--requirements=99999", "-o", name]);
         let mut child = command.current_dir(folder.root()).spawn().unwrap();
         let counters = format!("/proc/{}/io", child.id());
