@@ -48,15 +48,15 @@ fn of_equal_tests_the_forced_and_then_the_cheapest_stay_up_to_the_demand() {
 
 #[test]
 fn equal_requirements_merge_into_one_with_their_largest_demand() {
-    let case = Case::of(&[(1, "acdf"), (2, "g"), (3, "acd"), (4, "acd")]).with_cover(3);
+    let case = Case::of(&[(1, "acdfh"), (2, "g"), (3, "acd"), (4, "acd")]).with_cover(3);
     let mut task = Task::of(&case.matrix, &case.policy);
-    task.own_cover = Some(vec![1, 1, 2, 1, 1, 3, 1].into());
+    task.own_cover = Some(vec![1, 1, 2, 1, 1, 3, 1, 1].into());
     let mut removed = Removed::default();
     let part = merge_requirements(&task, [0, 2, 3].map(TestId::new).into(), &mut removed);
     assert_eq!(indices(part.outer_requirement.to_vec()), [0, 5]);
-    assert_eq!((part.model.copies, part.model.demand), (vec![3, 1].into(), vec![2, 1].into()));
+    assert_eq!((part.model.copies, part.model.demand), (vec![3, 2].into(), vec![2, 1].into()));
     assert_eq!(*part.model.cost, [1, 3, 4]);
-    assert_eq!((removed.uncoverable_requirements, removed.duplicate_requirements), (3, 2));
+    assert_eq!((removed.uncoverable_requirements, removed.duplicate_requirements), (3, 3));
 }
 
 #[test]
