@@ -18,11 +18,11 @@ pub fn run(line: &str, input: &str, argument: &str) -> Result<(), String> {
     }
     for command in commands {
         // A table with a NUL in a name is refused as binary data.
-        if command.starts_with("convert out") && lines("out").concat().contains('\0') {
+        if command.starts_with("convert out") && text("out").contains('\0') {
             break;
         }
         match command.strip_prefix("cmp ").and_then(|files| files.split_once(' ')) {
-            Some((one, other)) => assert_eq!(lines(one), lines(other), "{line}"),
+            Some((one, other)) => assert_eq!(rows(one), rows(other), "{line}"),
             None => assert_eq!(run_one(command, argument), Ok(ExitCode::SUCCESS), "{line}"),
         }
     }
@@ -41,10 +41,18 @@ fn run_one(command: &str, argument: &str) -> Result<ExitCode, String> {
     })
 }
 
-/// Sorted, since pairs keep no order of the requirements.
-fn lines(file: &str) -> Vec<String> {
-    let text = fs::read_to_string(file).expect("the command wrote text");
-    let mut lines = Vec::from_iter(text.split('\n').map(String::from));
-    lines.sort_unstable();
-    lines
+fn text(file: &str) -> String {
+    fs::read_to_string(file).expect("the command wrote text")
+}
+
+/// Sorted, since pairs keep no order of the requirements. Reading drops the spaces round a name,
+/// after which it may need an apostrophe.
+fn rows(file: &str) -> Vec<Vec<String>> {
+    let bare = |cell: &str| cell.trim().trim_start_matches('\'').to_owned();
+    let reader = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_path(file);
+    let records = reader.expect("the command wrote a file").into_records();
+    let cells = records.map(|row| row.expect("it is text").iter().map(bare).collect());
+    let mut rows = Vec::from_iter(cells);
+    rows.sort_unstable();
+    rows
 }

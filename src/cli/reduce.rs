@@ -105,7 +105,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         }
         To::Json => destination
             .write(|out| export::json::write(out, &matrix, &outcome, &options, dropped))?,
-        To::Matrix => destination.write(|out| export::matrix::write(out, &matrix, &tests))?,
+        To::Matrix => {
+            export::cell::check_distinct(tests.iter().map(|&test| matrix.tests.get(test)))?;
+            destination.write(|out| export::matrix::write(out, &matrix, &tests))?
+        }
         To::Runner(runner) => {
             let (kept, file) = (&outcome.kept, destination.file());
             let selection = runner.select(&Choice { matrix: &matrix, kept, listed, file })?;

@@ -71,3 +71,23 @@ fn whatever_the_names_a_written_table_reads_back_the_same() {
         );
     }
 }
+
+#[test]
+fn tests_that_a_table_would_merge_or_lose_are_refused() {
+    let killed_by = |one: &str, other: &str| {
+        format!("A.java,p.A,M,f,1,KILLED,{one}\nA.java,p.A,M,f,2,KILLED,{other}\n")
+    };
+    for (one, other, cause) in [
+        ("adds", "adds ", r#""adds" and "adds " differ only in spaces"#),
+        ("\u{a0}adds", "adds\x0c", "differ only in spaces"),
+        ("=a", " '=a", "differ only in spaces"),
+        ("adds", " ", r#"" " has a blank name"#),
+    ] {
+        let report = killed_by(one, other);
+        convert(&report, &["pairs"]).refuses(&[cause]);
+        convert(&report, &["matrix"]).refuses(&[cause]);
+        Folder::new().pipe(&report, &["reduce", "--to=matrix"]).refuses(&[cause]);
+        assert_eq!(result(convert(&report, &["scp"]).ok().out, &[])["size"], 2);
+    }
+    assert_eq!(result(convert(killed_by("a", "b "), &["pairs"]).ok().out, &[])["size"], 2);
+}
