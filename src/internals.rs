@@ -12,7 +12,7 @@ use crate::generate::paths::decisions::Decisions;
 use crate::generate::paths::run::Run;
 use crate::matrix::{Kills, Matrix};
 pub use crate::policy::Policy;
-pub use crate::problem::{Problem, Task, split};
+pub use crate::problem::{Problem, Task, cut, split};
 pub use crate::simplify::{Removed, Rules, Simplifier, merge_requirements, without_twins};
 pub use crate::stop::Stop;
 

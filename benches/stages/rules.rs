@@ -3,7 +3,7 @@
 use criterion::Criterion;
 use suitecut::Matrix;
 use suitecut::internals::{
-    Policy, Problem, Removed, Rules, Shape, Simplifier, Stop, Task, merge_requirements, split,
+    Policy, Problem, Removed, Rules, Shape, Simplifier, Stop, Task, cut, merge_requirements, split,
     without_twins,
 };
 
@@ -40,5 +40,6 @@ fn bench_on(criterion: &mut Criterion, subject: &str, matrix: &Matrix) {
         group.bench_function(name, |bencher| bencher.iter(|| simplified(rules)));
     }
     let core = simplified(Rules::ALL);
-    group.bench_function("split", |bencher| bencher.iter(|| split(&core)));
+    let parts = || cut(&root.model.rows, &root.model.cost, split(&core));
+    group.bench_function("split", |bencher| bencher.iter(parts));
 }

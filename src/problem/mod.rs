@@ -2,12 +2,14 @@
 
 mod cover;
 mod model;
+mod outline;
 mod split;
 mod state;
 mod task;
 
 pub use cover::{Cover, Solution};
 pub use model::{Model, Part};
+pub use outline::{Outline, cut};
 pub use split::split;
 pub use state::{Problem, Step};
 pub use task::Task;

@@ -57,7 +57,7 @@ impl Model {
     }
 }
 
-/// A model cut from a larger one, or from the matrix, with the way back.
+/// A model cut from a larger one, or from a task, with the way back.
 #[derive(Clone, Debug)]
 pub struct Part {
     pub model: Model,
@@ -66,8 +66,12 @@ pub struct Part {
 }
 
 impl Part {
-    /// The part's own id of a test of the larger model.
+    /// The part's own id of a test of the larger model. It needs `outer_test` to ascend.
     pub fn inner_test(&self, outer: TestId) -> Option<TestId> {
         self.outer_test.binary_search(&outer).ok().map(TestId::new)
+    }
+
+    pub fn outer_tests(&self, inner: &[TestId]) -> Vec<TestId> {
+        inner.iter().map(|&test| self.outer_test[test]).collect()
     }
 }

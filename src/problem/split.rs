@@ -1,22 +1,16 @@
-//! Cuts what is left to decide into parts that share no test.
+//! Finds the parts of what is left to decide, which share no test.
 
-use rayon::prelude::*;
+use super::{Outline, Problem};
+use crate::bits::{RequirementId, TestId};
 
-use super::{Model, Part, Problem};
-use crate::bits::{Id, Per, RequirementId, Set, Sets, TestId, ids, transpose};
-
-/// Open tests that hit no open requirement are in no part. Each requirement of a part has one copy.
-pub fn split(problem: &Problem<'_>) -> Vec<Part> {
-    let members = connected_members(problem);
-    let mut inner_requirement =
-        Per::filled(RequirementId::new(0), problem.model.requirement_count());
-    for (_, requirements) in &members {
-        for (inner, &outer) in ids(requirements.len()).zip(requirements) {
-            inner_requirement[outer] = inner;
-        }
-    }
-    let cut = |(tests, requirements)| cut(problem, tests, requirements, &inner_requirement);
-    members.into_par_iter().map(cut).collect()
+/// Open tests that hit no open requirement are in no part.
+pub fn split(problem: &Problem<'_>) -> Vec<Outline> {
+    let outline = |(tests, requirements): (Vec<TestId>, Vec<RequirementId>)| Outline {
+        demand: requirements.iter().map(|&at| problem.demand(at)).collect(),
+        tests,
+        requirements,
+    };
+    connected_members(problem).into_iter().map(outline).collect()
 }
 
 /// The tests and the requirements of each part, both ascending.
@@ -47,27 +41,4 @@ fn connected_members(problem: &Problem<'_>) -> Vec<(Vec<TestId>, Vec<Requirement
         parts.push((tests, requirements));
     }
     parts
-}
-
-fn cut(
-    problem: &Problem<'_>,
-    tests: Vec<TestId>,
-    requirements: Vec<RequirementId>,
-    inner_requirement: &Per<RequirementId, RequirementId>,
-) -> Part {
-    let mut rows = Sets::new(requirements.len());
-    let mut row = Vec::new();
-    for &test in &tests {
-        row.clear();
-        problem.requirements_of(test).for_each(|outer| row.push(inner_requirement[outer]));
-        rows.push(Set::List(&row));
-    }
-    let model = Model {
-        columns: transpose(&rows, &ids(tests.len()).collect::<Vec<_>>()),
-        rows,
-        cost: tests.iter().map(|&test| problem.model.cost[test]).collect(),
-        demand: requirements.iter().map(|&requirement| problem.demand(requirement)).collect(),
-        copies: Per::filled(1, requirements.len()),
-    };
-    Part { model, outer_test: tests.into(), outer_requirement: requirements.into() }
 }

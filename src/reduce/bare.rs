@@ -15,15 +15,15 @@ pub fn select(task: &Task<'_>, options: &Options, watch: &Watch<'_>) -> (Vec<Tes
     let core = Core::of(task, phases, watch.stop);
     let suites = parts::select(&core, None, options, watch.stop);
     if !options.is_search() {
-        return (core.suite(&suites), 0);
+        return (core.suite(task, &suites), 0);
     }
     let standings = parts::improve(&core, suites, options, phases, watch);
-    (core.suite(standings.iter().map(|standing| &standing.best)), core.bound(&standings))
+    (core.suite(task, standings.iter().map(|standing| &standing.best)), core.bound(&standings))
 }
 
 /// Every test that the rules do not drop.
 pub fn rules_alone(task: &Task<'_>, stop: Stop<'_>) -> Vec<TestId> {
     let core = Core::of(task, &mut Phases::default(), stop);
     let open = core.parts.iter().flat_map(|part| part.outer_test.iter());
-    core.kept.tests.iter().chain(open).map(|&test| core.root.outer_test[test]).collect()
+    core.kept.tests.iter().chain(open).copied().collect()
 }

@@ -22,12 +22,11 @@ fn with_columns(task: &Task<'_>, options: &Options, stop: Stop<'_>) -> Vec<TestI
     // Merged requirements count their copies, so merging changes no pick.
     let tests = task.eligible().collect();
     let root = merge_requirements(task, tests, &mut Removed::default());
-    let in_matrix = |tests: &[TestId]| tests.iter().map(|&test| root.outer_test[test]).collect();
     let mut problem = with_forced_kept(&root, task);
     match options.algorithm {
         Algorithm::Fish => {
             let school = School::new(options.fish, options.seed, 0, options.ticks(), stop);
-            return in_matrix(&school.swim_once(&problem).tests);
+            return root.outer_tests(&school.swim_once(&problem).tests);
         }
         Algorithm::Hgs => {
             Simplifier::new(&problem, Rules::ESSENTIAL).run(&mut problem, stop);
@@ -36,5 +35,5 @@ fn with_columns(task: &Task<'_>, options: &Options, stop: Stop<'_>) -> Vec<TestI
         }
         _ => gre(&mut problem, stop),
     }
-    in_matrix(&problem.completed().tests)
+    root.outer_tests(&problem.completed().tests)
 }

@@ -35,29 +35,29 @@ pub fn cheapest(
         (tests, phases.time("bound", || parts::bound_only(&core, stop)))
     } else {
         let standings = parts::solve(&core, hint, options, phases, watch);
-        (core.suite(standings.iter().map(|standing| &standing.best)), standings)
+        (core.suite(task, standings.iter().map(|standing| &standing.best)), standings)
     };
     Found {
         cost: task.total(&tests),
         tests,
         bound: core.bound(&standings),
-        certificate: phases.time("bound", || certificate(&core, &standings)),
+        certificate: phases.time("bound", || certificate(task, &core, &standings)),
         statistics: core.statistics(),
     }
 }
 
-fn certificate(core: &Core, standings: &[Standing]) -> Certificate {
-    let mut weights = Per::filled(0, core.root.model.requirement_count());
+fn certificate(task: &Task<'_>, core: &Core, standings: &[Standing]) -> Certificate {
+    let mut weights = Per::filled(0, task.rows.universe());
     for (part, standing) in core.parts.iter().zip(standings) {
         for (requirement, &weight) in standing.weights.entries() {
             weights[part.outer_requirement[requirement]] = weight;
         }
     }
-    lift(&core.root.model, &core.witnesses, &mut weights, core.scale);
+    lift(task, &core.witnesses, &mut weights, core.scale);
     let divisor = weights.iter().fold(core.scale.0, |divisor, weight| weight.gcd(&divisor));
     let weighted = weights.entries().filter(|&(_, &weight)| weight > 0);
     Certificate {
         scale: core.scale.0 / divisor,
-        weights: weighted.map(|(at, w)| (core.root.outer_requirement[at], w / divisor)).collect(),
+        weights: weighted.map(|(at, w)| (at, w / divisor)).collect(),
     }
 }

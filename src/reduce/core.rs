@@ -2,29 +2,35 @@
 
 use super::Phases;
 use super::outcome::Statistics;
-use crate::bits::TestId;
+use crate::bits::{TestId, ids};
 use crate::bound::Scale;
-use crate::problem::{Part, Problem, Solution, Task, split};
+use crate::problem::{Outline, Part, Problem, Solution, Task, cut, split};
 use crate::search::Standing;
 use crate::simplify::{Removed, Rules, Simplifier, Witness, merge_requirements, without_twins};
 use crate::stop::Stop;
 
+/// Everything is by the task's ids.
 pub struct Core {
-    /// The task after merging. Everything below is in its ids.
-    pub root: Part,
     /// The forced tests, then those that the rules kept.
     pub kept: Solution,
-    forced: usize,
-    /// `kept` made a cover in haste, if there was no time to cut the core into parts.
-    hasty: Option<Solution>,
     pub witnesses: Vec<Witness>,
     pub parts: Vec<Part>,
     pub scale: Scale,
+    /// The merged requirements, with no tests.
+    needs: Outline,
+    /// `kept` made a cover in haste, if there was no time to cut the core into parts.
+    hasty: Option<Vec<TestId>>,
     removed: Removed,
 }
 
 impl Core {
     pub fn of(task: &Task<'_>, phases: &mut Phases, stop: Stop<'_>) -> Self {
+        let (core, outlines) = Self::outlined(task, phases, stop);
+        Self { parts: phases.time("split", || cut(&task.rows, &task.cost, outlines)), ..core }
+    }
+
+    /// The merged model ends here, before the parts are cut: each holds the hits twice.
+    fn outlined(task: &Task<'_>, phases: &mut Phases, stop: Stop<'_>) -> (Self, Vec<Outline>) {
         let mut removed = Removed::default();
         let root = phases.time("merge", || {
             let tests = without_twins(task, &mut removed);
@@ -37,30 +43,47 @@ impl Core {
             simplifier.run_keeping_free_tests(&mut problem, stop);
             (problem, simplifier)
         });
-        let hasty = stop.is_overdue().then(|| problem.completed());
-        Self {
-            parts: phases
-                .time("split", || if hasty.is_some() { Vec::new() } else { split(&problem) }),
-            hasty,
-            kept: problem.kept().clone(),
-            forced: task.forced.count(),
-            witnesses: simplifier.witnesses,
+        let in_haste = || problem.completed().pruned(&root.model, task.forced.count());
+        let hasty = stop.is_overdue().then(|| root.outer_tests(&in_haste().tests));
+        let outlines = match hasty {
+            Some(_) => Vec::new(),
+            None => phases.time("split", || split(&problem)),
+        };
+        let kept = problem.kept();
+        let core = Self {
+            kept: Solution { tests: root.outer_tests(&kept.tests), cost: kept.cost },
+            witnesses: simplifier.witnesses.iter().map(|witness| witness.outside(&root)).collect(),
+            parts: Vec::new(),
             scale: Scale::of(&root.model),
+            needs: Outline {
+                tests: Vec::new(),
+                requirements: root.outer_requirement.to_vec(),
+                demand: root.model.demand.clone(),
+            },
+            hasty,
             removed: simplifier.removed,
-            root,
-        }
+        };
+        (core, outlines.into_iter().map(|outline| outline.outside(&root)).collect())
     }
 
-    /// The kept tests and a suite of each part, by the task's ids.
-    pub fn suite<'s>(&self, suites: impl IntoIterator<Item = &'s Solution>) -> Vec<TestId> {
-        let mut suite = self.hasty.as_ref().unwrap_or(&self.kept).clone();
-        for (part, own) in self.parts.iter().zip(suites) {
-            for &test in &own.tests {
-                suite.add(part.outer_test[test], &self.root.model);
-            }
+    /// The kept tests and a suite of each part, less the tests that the others make redundant.
+    pub fn suite<'s>(
+        &self,
+        task: &Task<'_>,
+        suites: impl IntoIterator<Item = &'s Solution>,
+    ) -> Vec<TestId> {
+        if let Some(hasty) = &self.hasty {
+            return hasty.clone();
         }
-        let suite = suite.pruned(&self.root.model, self.forced);
-        suite.tests.iter().map(|&test| self.root.outer_test[test]).collect()
+        let mut tests = self.kept.tests.clone();
+        for (part, own) in self.parts.iter().zip(suites) {
+            tests.extend(part.outer_tests(&own.tests));
+        }
+        let all = ids(tests.len()).collect();
+        let outline = Outline { tests, ..self.needs.clone() };
+        let suite = cut(&task.rows, &task.cost, vec![outline]).remove(0);
+        let pruned = Solution::of(all, &suite.model).pruned(&suite.model, task.forced.count());
+        suite.outer_tests(&pruned.tests)
     }
 
     /// What the rules and the parts' bounds show that any suite costs.

@@ -134,8 +134,8 @@ fn select_in(job: &Job<'_>, options: &Options, stop: Stop<'_>) -> Solution {
 /// The hinted tests that the rules left in the part, made a cover.
 fn from_hint(core: &Core, job: &Job<'_>, hint: &Mask<TestId>, stop: Stop<'_>) -> Solution {
     let mut problem = Problem::new(job.model);
-    for (test, &in_root) in core.parts[job.index].outer_test.entries() {
-        if hint.contains(core.root.outer_test[in_root]) {
+    for (test, &outer) in core.parts[job.index].outer_test.entries() {
+        if hint.contains(outer) {
             problem.keep(test);
         }
     }

@@ -41,7 +41,7 @@ impl Solver<'_> {
             weight_of[first] = answer.weights[merged];
         }
         let weights = first_equal.entries().map(|(at, &first)| (at, weight_of[first]));
-        let tests: Vec<TestId> = answer.tests.iter().map(|&test| root.outer_test[test]).collect();
+        let tests = root.outer_tests(&answer.tests);
         Claim {
             suite: Task::outer(self.matrix, policy, &tests),
             bound: answer.bound,

@@ -4,7 +4,7 @@ use super::queue::Queue;
 use super::supersets::Supersets;
 use super::{Removed, essential, free, implied, subset};
 use crate::bits::{RequirementId, TestId};
-use crate::problem::{Problem, Step};
+use crate::problem::{Part, Problem, Step};
 use crate::stop::Stop;
 
 /// The subset rules are quadratic on dense cores, so their work is capped: at about half a
@@ -30,6 +30,14 @@ impl Rules {
 pub struct Witness {
     pub test: TestId,
     pub requirement: RequirementId,
+}
+
+impl Witness {
+    /// By the ids of what `part` was cut from.
+    pub fn outside(self, part: &Part) -> Self {
+        let requirement = part.outer_requirement[self.requirement];
+        Self { test: part.outer_test[self.test], requirement }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -4,9 +4,9 @@ use rand::RngExt;
 
 use crate::bits::Per;
 use crate::bound::{Proof, Relaxation, Scale, lift, packing};
-use crate::problem::{Problem, split};
+use crate::problem::{Problem, Task, cut, split};
 use crate::random::stream;
-use crate::simplify::{Rules, Simplifier};
+use crate::simplify::{Removed, Rules, Simplifier, merge_requirements};
 use crate::stop::Stop;
 use crate::testing::{Case, optimum};
 
@@ -66,21 +66,26 @@ fn packing_never_lowers_a_bound_and_under_demand_one_leaves_no_weight_to_raise()
 fn under_demand_one_lifted_weights_prove_the_kept_tests_and_the_bound_of_the_core() {
     let mut with_both = 0;
     for seed in 0..200 {
-        let model = Case::random(seed).with_cover(1).model();
-        let (mut problem, scale) = (Problem::new(&model), Scale::of(&model));
+        let case = Case::random(seed).with_cover(1);
+        let task = Task::of(&case.matrix, &case.policy);
+        let root = merge_requirements(&task, task.eligible().collect(), &mut Removed::default());
+        let (mut problem, scale) = (Problem::new(&root.model), Scale::of(&root.model));
         let mut simplifier = Simplifier::new(&problem, Rules::ALL);
         simplifier.run(&mut problem, Stop::NEVER);
-        let mut weights = Per::filled(0, model.requirement_count());
+        let mut weights = Per::filled(0, task.rows.universe());
         let mut core_bound = 0;
-        for part in split(&problem) {
+        let outlines = split(&problem).into_iter().map(|outline| outline.outside(&root));
+        for part in cut(&task.rows, &task.cost, outlines.collect()) {
             let mut own = Per::filled(0, part.model.requirement_count());
             packing(&part.model, &mut own, scale);
             core_bound += Proof::value_on(&part.model, &own, scale);
             own.entries().for_each(|(at, &weight)| weights[part.outer_requirement[at]] = weight);
         }
-        lift(&model, &simplifier.witnesses, &mut weights, scale);
+        let witnesses: Vec<_> = simplifier.witnesses.iter().map(|w| w.outside(&root)).collect();
+        lift(&task, &witnesses, &mut weights, scale);
+        let merged = root.outer_requirement.iter().map(|&at| weights[at]).collect();
         let kept = scale.cost(problem.kept().cost);
-        assert_eq!(Proof::value_on(&model, &weights, scale), kept + core_bound, "seed {seed}");
+        assert_eq!(Proof::value_on(&root.model, &merged, scale), kept + core_bound, "seed {seed}");
         with_both += usize::from(kept > 0 && core_bound > 0);
     }
     assert!(with_both > 0);

@@ -10,7 +10,7 @@ use super::Picker;
 use super::ratio::Ratio;
 use crate::bits::{Mask, TestId};
 use crate::error::{Error, Result};
-use crate::problem::{Problem, Solution, split};
+use crate::problem::{Problem, Solution, cut, split};
 use crate::random::{Stream, stream};
 use crate::stop::Stop;
 
@@ -90,7 +90,7 @@ impl<'s> School<'s> {
 
     fn round(&mut self, problem: &Problem<'_>) {
         let planned = Mask::of(problem.model.test_count(), self.plan.drain(..));
-        let parts = split(problem);
+        let parts = cut(&problem.model.rows, &problem.model.cost, split(problem));
         let hits: u64 = parts.iter().map(|part| part.model.hits()).sum();
         // Half of what is left, so that later rounds get their turn.
         let ticks_per_hit = self.ticks_left / 2 / hits;
@@ -102,7 +102,7 @@ impl<'s> School<'s> {
             let (best, spent) =
                 swarm::swim(&waters, &self.options, &mut self.rng, ticks, self.stop);
             self.ticks_left = self.ticks_left.saturating_sub(spent);
-            self.plan.extend(best.tests.iter().map(|&test| part.outer_test[test]));
+            self.plan.extend(part.outer_tests(&best.tests));
         }
         let whole = Solution::of([&problem.kept().tests[..], &self.plan].concat(), problem.model);
         match &mut self.board {
