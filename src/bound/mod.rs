@@ -3,6 +3,7 @@
 //! Floating point is used only to look for good weights. What they prove is worked out in integers.
 
 mod ascent;
+mod even;
 mod lift;
 mod packing;
 mod pricing;
@@ -10,6 +11,7 @@ mod proof;
 mod relaxation;
 
 pub use ascent::{Ascent, Pace};
+pub use even::even_weight;
 pub use lift::lift;
 pub use packing::packing;
 pub use pricing::Pricing;

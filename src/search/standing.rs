@@ -1,7 +1,7 @@
 //! What is known about one part: its best suite, and how much better any could be.
 
 use crate::bits::{Per, RequirementId};
-use crate::bound::{Pace, Pricing, Proof, Relaxation, Scale, packing};
+use crate::bound::{Pace, Pricing, Proof, Relaxation, Scale, even_weight, packing};
 use crate::problem::{Model, Problem, Solution};
 use crate::stop::Stop;
 
@@ -51,8 +51,13 @@ impl Standing {
         }
         let ticks = (BOUND_TICKS as f64 * share) as u64;
         let is_tight = self.weights_value >= self.scale.cost(self.best.cost);
-        if is_tight || ticks < 8 * model.hits() || stop.is_due() {
+        if is_tight {
             return;
+        }
+        if ticks < 8 * model.hits() || stop.is_due() {
+            // On a dense part, a packing holds a single requirement.
+            let (weight, value) = even_weight(model, self.scale);
+            return self.take_if_better(Per::filled(weight, model.requirement_count()), value);
         }
         let relaxation = Relaxation::of(&Problem::new(model));
         let mut pricing = Pricing::default();
@@ -68,13 +73,34 @@ impl Standing {
         self.offer_weights(model, ascent.weights.iter().map(|&w| self.scale.weight(w)).collect());
     }
 
-    /// Takes these weights, by the model's ids, if they prove more.
+    /// The weights are by the model's ids.
     fn offer_weights(&mut self, model: &Model, mut weights: Per<RequirementId, u64>) {
         packing(model, &mut weights, self.scale);
         let value = Proof::value_on(model, &weights, self.scale);
+        self.take_if_better(weights, value);
+    }
+
+    fn take_if_better(&mut self, weights: Per<RequirementId, u64>, value: i128) {
         if value > self.weights_value {
             (self.weights, self.weights_value) = (weights, value);
             self.bound = self.bound.max(self.scale.round_up(value));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Case;
+
+    #[test]
+    fn with_no_effort_for_an_ascent_counting_beats_a_packing() {
+        // Any two requirements share a test, so a packing proves 1.
+        let case = Case::of(&["ab", "ac", "ad", "bc", "bd", "cd"].map(|hits| (1, hits)));
+        let model = case.model();
+        let all = Solution::of(model.tests().collect(), &model);
+        let mut standing = Standing::new(&model, all, Scale(6));
+        standing.raise_weights(&model, 0.0, Stop::NEVER);
+        assert_eq!((standing.bound, &standing.weights[..]), (2, &[3; 4][..]));
     }
 }

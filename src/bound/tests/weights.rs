@@ -1,9 +1,9 @@
-//! The weights that are found in integers: by packing, and by lifting.
+//! The weights that are found in integers: by counting, by packing, and by lifting.
 
 use rand::RngExt;
 
 use crate::bits::Per;
-use crate::bound::{Proof, Relaxation, Scale, lift, packing};
+use crate::bound::{Proof, Relaxation, Scale, even_weight, lift, packing};
 use crate::problem::{Problem, Task, cut, split};
 use crate::random::stream;
 use crate::simplify::{Removed, Rules, Simplifier, merge_requirements};
@@ -14,6 +14,23 @@ fn packed(case: &Case, weights: &[u64]) -> Vec<u64> {
     let mut weights = weights.to_vec().into();
     packing(&case.model(), &mut weights, Scale(1));
     weights.to_vec()
+}
+
+#[test]
+fn the_even_weight_is_the_best_price_for_a_hit_rounded_down() {
+    let case = Case::of(&[(7, "abc"), (5, "ad"), (4, "b"), (1, ""), (9, "cd")]);
+    assert_eq!(even_weight(&case.model(), Scale(10)), (23, 92));
+}
+
+#[test]
+fn the_even_weight_proves_what_it_claims() {
+    for seed in 0..200 {
+        let model = Case::random(seed).model();
+        let scale = Scale::of(&model);
+        let (weight, value) = even_weight(&model, scale);
+        let weights = Per::filled(weight, model.requirement_count());
+        assert_eq!(Proof::value_on(&model, &weights, scale), value, "seed {seed}");
+    }
 }
 
 #[test]
