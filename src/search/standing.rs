@@ -101,6 +101,6 @@ mod tests {
         let all = Solution::of(model.tests().collect(), &model);
         let mut standing = Standing::new(&model, all, Scale(6));
         standing.raise_weights(&model, 0.0, Stop::NEVER);
-        assert_eq!((standing.bound, &standing.weights[..]), (2, &[3; 4][..]));
+        assert_eq!((standing.bound, standing.weights.to_vec()), (2, vec![3; 4]));
     }
 }

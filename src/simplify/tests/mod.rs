@@ -4,13 +4,14 @@ mod supersets;
 
 use super::*;
 use crate::bits::TestId;
-use crate::problem::{Problem, split};
+use crate::problem::{Problem, cut, split};
 use crate::stop::Stop;
 use crate::testing::{Case, optimum};
 
 /// The cost of what is kept plus the brute-force optimum of what is left.
 fn best_completion(problem: &Problem<'_>) -> u64 {
-    problem.kept().cost + split(problem).iter().map(|part| optimum(&part.model)).sum::<u64>()
+    let parts = cut(&problem.model.rows, &problem.model.cost, split(problem));
+    problem.kept().cost + parts.iter().map(|part| optimum(&part.model)).sum::<u64>()
 }
 
 #[test]
