@@ -51,9 +51,11 @@ fn name_on(line: &str) -> Cow<'_, str> {
     unquoted(line).map_or(line.into(), Cow::Owned)
 }
 
-/// A name that looks like a quoted one needs quotes as well.
+/// A name that looks like a quoted one needs quotes as well, and so does one whose start would be
+/// taken for the file's byte order mark.
 fn needs_quotes(name: &str) -> bool {
-    name.contains(['\n', '\r']) || name.trim().is_empty() || unquoted(name).is_some()
+    let is_lost = name.trim().is_empty() || name.starts_with('\u{feff}');
+    name.contains(['\n', '\r']) || is_lost || unquoted(name).is_some()
 }
 
 fn unquoted(line: &str) -> Option<String> {
