@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::message::printable;
+
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// Bad input or bad options. It prints the place, the text found and the fix.
@@ -70,11 +72,17 @@ impl fmt::Display for Error {
         let column = column.as_ref().map(|column| format!("column {column}"));
         let place: Vec<String> = [file.clone(), line, column].into_iter().flatten().collect();
         if !place.is_empty() {
-            write!(f, "{}: ", place.join(", "))?;
+            write!(f, "{}: ", printable(&place.join(", ")))?;
         }
-        f.write_str(message)?;
-        fixes.iter().try_for_each(|fix| write!(f, "\n  {fix}"))
+        f.write_str(&printable_lines(message))?;
+        fixes.iter().try_for_each(|fix| write!(f, "\n  {}", printable_lines(fix)))
     }
+}
+
+/// A library's or a child's message may repeat the input as it was.
+fn printable_lines(text: &str) -> String {
+    let line = |line: &str| Vec::from_iter(line.split('\t').map(printable)).join("\t");
+    Vec::from_iter(text.lines().map(line)).join("\n")
 }
 
 impl std::error::Error for Error {}

@@ -20,6 +20,21 @@ fn a_list_as_people_type_it_passes() {
 }
 
 #[test]
+fn a_list_keeps_a_first_name_that_starts_like_a_byte_order_mark() {
+    let input = "test,m1\n\"\u{feff}a\",1\n";
+    let list = Folder::new().with("in.csv", input).run(&["reduce", "in.csv"]).ok().out;
+    assert_eq!(list, "\"\u{feff}a\"\n");
+    verify(input, list).ok();
+}
+
+#[test]
+fn a_damaged_result_cannot_steer_the_terminal() {
+    let mut damaged = result(SMALL, &[]);
+    damaged["options"]["order"] = json!("a\u{1b}[2J\u{85}");
+    verify(SMALL, damaged).refuses(&[r"`a\u{1b}[2J\u{85}`"]);
+}
+
+#[test]
 fn lost_requirements_and_unknown_names_are_named() {
     let run = verify(SMALL, "a\nb\ngone\n").says(&["loses 1 of 6", "1 name"]);
     assert_eq!((run.code, run.out.as_str()), (1, "lost: m6\nunknown: gone\n"));
