@@ -91,3 +91,10 @@ fn tests_that_a_table_would_merge_or_lose_are_refused() {
     }
     assert_eq!(result(convert(killed_by("a", "b "), &["pairs"]).ok().out, &[])["size"], 2);
 }
+
+#[test]
+fn a_header_that_looks_like_a_row_of_pit_reads_back_as_a_header() {
+    let table = "test,a,b,c,7,KILLED,d\nt1,1,0,1,0,1,0\n";
+    let folder = Folder::new().with("in.csv", table);
+    assert_eq!(folder.run(&["convert", "in.csv", "--to", "matrix"]).ok().out, table);
+}
