@@ -11,8 +11,13 @@ pub fn write(out: &mut dyn Write, matrix: &Matrix, tests: &[TestId]) -> io::Resu
     if matrix.costs.is_some() {
         out.write_all(b",cost")?;
     }
-    for label in matrix.requirements() {
-        write!(out, ",{}", cell(label))?;
+    for (position, label) in (1..).zip(matrix.requirements()) {
+        // A header's blank end is read as stray separators.
+        if position == matrix.requirements.len() && label.trim().is_empty() {
+            write!(out, ",#{position}")?;
+        } else {
+            write!(out, ",{}", cell(label))?;
+        }
     }
     out.write_all(b"\n")?;
     let misses = b",0".repeat(matrix.requirements.len());

@@ -98,3 +98,10 @@ fn a_header_that_looks_like_a_row_of_pit_reads_back_as_a_header() {
     let folder = Folder::new().with("in.csv", table);
     assert_eq!(folder.run(&["convert", "in.csv", "--to", "matrix"]).ok().out, table);
 }
+
+#[test]
+fn a_last_requirement_with_no_label_is_numbered_so_that_the_matrix_reads_back() {
+    let written = convert("test,,a,,cost\nt1,0,1,0,1\nt2,0,0,1,2\n", &["matrix"]).ok().out;
+    assert_eq!(written, "test,cost,,a,#3\nt1,1,0,1,0\nt2,2,0,0,1\n");
+    assert_eq!(result(written, &[])["size"], 2);
+}
