@@ -2,11 +2,11 @@
 
 use rand::RngExt;
 
-use crate::bits::Per;
+use crate::bits::{Id, Per, RequirementId, TestId};
 use crate::bound::{Proof, Relaxation, Scale, even_weight, lift, packing};
 use crate::problem::{Problem, Task, cut, split};
 use crate::random::stream;
-use crate::simplify::{Removed, Rules, Simplifier, merge_requirements};
+use crate::simplify::{Removed, Rules, Simplifier, Witness, merge_requirements};
 use crate::stop::Stop;
 use crate::testing::{Case, optimum};
 
@@ -76,6 +76,19 @@ fn packing_never_lowers_a_bound_and_under_demand_one_leaves_no_weight_to_raise()
             let held: Vec<u32> = used_up.flat_map(|(row, _)| row).copied().collect();
             assert!((0..weights.len() as u32).all(|at| held.contains(&at)), "seed {seed}");
         }
+    }
+}
+
+#[test]
+fn a_witness_gets_what_the_core_and_later_witnesses_leave_of_its_tests_cost() {
+    let case = Case::of(&[(9, "abc"), (5, "bd")]);
+    let task = Task::of(&case.matrix, &case.policy);
+    let witness =
+        |(test, at)| Witness { test: TestId::new(test), requirement: RequirementId::new(at) };
+    for (in_core, left) in [(1, 3), (6, 0)] {
+        let mut weights = vec![in_core, 0, 0, 0].into();
+        lift(&task, &[(0, 2), (1, 1)].map(witness), &mut weights, Scale(1));
+        assert_eq!(weights.to_vec(), [in_core, 5, left, 0]);
     }
 }
 
