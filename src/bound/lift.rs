@@ -1,7 +1,8 @@
 //! Carries the weights of a core back through the simplification that made it.
 
 use super::Scale;
-use crate::bits::{Mask, Per, RequirementId};
+use super::proof::reduced_cost;
+use crate::bits::{Per, RequirementId};
 use crate::problem::Task;
 use crate::simplify::Witness;
 
@@ -16,12 +17,8 @@ pub fn lift(
     weights: &mut Per<RequirementId, u64>,
     scale: Scale,
 ) {
-    let weighted = weights.entries().filter(|&(_, &weight)| weight > 0);
-    let mut weighted = Mask::of(weights.len(), weighted.map(|(at, _)| at));
     for &Witness { test, requirement } in witnesses.iter().rev() {
-        let hit = task.rows.get(test).within(&weighted).map(|at| i128::from(weights[at]));
-        let left = (scale.cost(task.cost[test]) - hit.sum::<i128>()).max(0);
+        let left = reduced_cost(task.rows.get(test), task.cost[test], weights, scale).max(0);
         weights[requirement] = weights[requirement].saturating_add(left as u64);
-        weighted.insert(requirement);
     }
 }

@@ -10,8 +10,8 @@ use crate::problem::Model;
 /// Changes `weights` so that their bound is no lower, and so that no test's weights add up to more
 /// than its cost, as far as demands above 1 allow. From all zeros it makes a plain packing.
 pub fn packing(model: &Model, weights: &mut Per<RequirementId, u64>, scale: Scale) {
-    let mut slack: Per<TestId, i128> =
-        model.tests().map(|test| reduced_cost(model, test, weights, scale)).collect();
+    let left = |test| reduced_cost(model.row(test), model.cost[test], weights, scale);
+    let mut slack: Per<TestId, i128> = model.tests().map(left).collect();
     // A requirement with few tests uses up little of what the others need.
     let mut order: Vec<RequirementId> = model.requirements().collect();
     order.sort_by_key(|&requirement| model.columns.size(requirement));

@@ -1,7 +1,7 @@
 //! Weights as scaled integers, and what follows from them exactly.
 
 use super::Relaxation;
-use crate::bits::{Per, RequirementId, TestId};
+use crate::bits::{Per, RequirementId, Set};
 use crate::problem::Model;
 
 /// How many steps of weight make one cost unit.
@@ -54,7 +54,8 @@ pub struct Proof {
 impl Proof {
     /// The value alone, without the copy that a relaxation is: a dense model is too large for one.
     pub fn value_on(model: &Model, weights: &Per<RequirementId, u64>, scale: Scale) -> i128 {
-        let shortfall = |test| reduced_cost(model, test, weights, scale).min(0);
+        let shortfall =
+            |test| reduced_cost(model.row(test), model.cost[test], weights, scale).min(0);
         demanded(weights, &model.demand) + model.tests().map(shortfall).sum::<i128>()
     }
 
@@ -70,13 +71,13 @@ impl Proof {
 }
 
 pub fn reduced_cost(
-    model: &Model,
-    test: TestId,
+    row: Set<'_, RequirementId>,
+    cost: u64,
     weights: &Per<RequirementId, u64>,
     scale: Scale,
 ) -> i128 {
-    let hit: i128 = model.row(test).iter().map(|at| i128::from(weights[at])).sum();
-    scale.cost(model.cost[test]) - hit
+    let hit: i128 = row.iter().map(|at| i128::from(weights[at])).sum();
+    scale.cost(cost) - hit
 }
 
 fn demanded(weights: &[u64], demand: &[u32]) -> i128 {

@@ -105,7 +105,7 @@ mod tests {
                 task.forced.iter().for_each(|test| problem.keep(root.inner_test(test).unwrap()));
                 steps(&mut problem);
                 let tests = problem.completed().tests;
-                Mask::of(task.rows.len(), tests.iter().map(|&test| root.outer_test[test]))
+                Mask::of(task.rows.len(), root.outer_tests(&tests))
             };
             let greedy = on_model(&|problem| Greedy::finish(problem, stop));
             let essential_first = on_model(&|problem| {
