@@ -81,8 +81,7 @@ impl fmt::Display for Error {
 
 /// A library's or a child's message may repeat the input as it was.
 fn printable_lines(text: &str) -> String {
-    let line = |line: &str| Vec::from_iter(line.split('\t').map(printable)).join("\t");
-    Vec::from_iter(text.lines().map(line)).join("\n")
+    Vec::from_iter(text.lines().map(printable)).join("\n")
 }
 
 impl std::error::Error for Error {}
