@@ -15,7 +15,7 @@ const NO_KILLER: &str = "none";
 pub fn is_recognised(head: &str) -> bool {
     let first = head.lines().find(|row| !row.trim().is_empty());
     first.and_then(|row| parse(row).ok()).is_some_and(|(mutant, ..)| {
-        // No source file has this name, and every table that suitecut writes starts with it.
+        // No source file has this name, and every matrix that suitecut writes starts with it.
         let is_header = mutant.file.eq_ignore_ascii_case("test");
         let has_line = mutant.line.parse::<i32>().is_ok();
         !is_header && has_line && mutant.mutator.starts_with(char::is_alphabetic)
