@@ -46,8 +46,8 @@ fn run_examples(page: &Path) -> usize {
 fn the_examples_print_what_the_pages_show() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     assert!(run_examples(&root.join("README.md")) > 0);
-    let folders =
-        ["docs", "docs/generating", "docs/runners"].map(|folder| root.join(folder).read_dir());
+    let folders = ["docs", "docs/generating", "docs/reports", "docs/runners"]
+        .map(|folder| root.join(folder).read_dir());
     let pages = folders.into_iter().flatten().flatten().map(|page| page.unwrap().path());
     assert!(pages.filter(|page| page.is_file()).map(|page| run_examples(&page)).sum::<usize>() > 0);
 }
