@@ -21,6 +21,29 @@ impl Warning {
     pub(crate) fn of(&self, input: &str) -> Self {
         Self::new(self.code, format!("{input}: {}", self.message))
     }
+
+    /// The warnings of several named inputs. Each kind is told of the first input that raises it,
+    /// and names the others.
+    pub(crate) fn merged<'a>(inputs: impl IntoIterator<Item = (&'a str, &'a [Self])>) -> Vec<Self> {
+        let mut told: Vec<(usize, Self, Vec<&str>)> = Vec::new();
+        for (index, (input, warnings)) in inputs.into_iter().enumerate() {
+            for warning in warnings {
+                let mut earlier = told.iter_mut().filter(|(first, ..)| *first < index);
+                match earlier.find(|(_, known, _)| known.code == warning.code) {
+                    Some((.., others)) if others.last() == Some(&input) => {}
+                    Some((.., others)) => others.push(input),
+                    None => told.push((index, warning.of(input), Vec::new())),
+                }
+            }
+        }
+        let with_others = |(_, mut warning, others): (_, Self, Vec<&str>)| {
+            if !others.is_empty() {
+                warning.message += &format!(" (likewise in {})", examples(others));
+            }
+            warning
+        };
+        told.into_iter().map(with_others).collect()
+    }
 }
 
 /// Users' text in a message: quoted, shortened, and with nothing that a terminal would obey.

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 pub fn parse<T: DeserializeOwned>(
     text: &str,
     noun: &str,
-    known_version: u32,
+    latest_version: u32,
     damaged: impl Fn(serde_json::Error) -> Error,
 ) -> Result<T> {
     #[derive(Deserialize)]
@@ -18,7 +18,7 @@ pub fn parse<T: DeserializeOwned>(
     }
 
     let Versioned { format_version } = serde_json::from_str(text).map_err(&damaged)?;
-    if format_version != known_version {
+    if !(1..=latest_version).contains(&format_version) {
         return Err(Error::new(format!(
             "this {noun} has format {format_version}, which this version does not know"
         ))

@@ -17,7 +17,8 @@ pub fn bench(criterion: &mut Criterion) {
 }
 
 fn bench_on(criterion: &mut Criterion, subject: &str, matrix: &Matrix) {
-    let task = Task::of(matrix, &Policy::plain(matrix, true));
+    let policy = Policy::plain(matrix, true);
+    let task = Task::of(matrix, &policy);
     let tests = || without_twins(&task, &mut Removed::default());
     let distinct = tests();
     let merge = || merge_requirements(&task, distinct.clone(), &mut Removed::default());

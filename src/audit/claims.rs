@@ -1,135 +1,192 @@
-//! Checks each figure of a stored result, its certificate above all.
+//! Recomputes each field of a stored result. Its bound is checked in `optimality.rs`.
 
-use std::cmp::Ordering;
 use std::fmt::Display;
 
+use super::optimality::{self, Optimality};
 use super::stored::StoredResult;
-use crate::bits::{Id, RequirementId};
-use crate::export::json::StoredCertificate;
+use crate::bits::{Mask, RequirementId, TestId, ids};
+use crate::export::json::Staying;
 use crate::matrix::{Cost, Matrix};
-use crate::message::quoted;
+use crate::message::{counted, quoted};
 use crate::policy::Policy;
-use crate::reduce::Proof;
-use crate::verify::{Certificate, Coverage};
+use crate::reduce::{Change, Order, by_value};
+use crate::verify::{Coverage, find_tests};
 
-/// How far a result's bound could be confirmed. The figures are costs or, under a budget, counts
-/// of covered requirements.
-pub struct Optimality {
-    pub reached: Cost,
-    /// What the certificate proves.
-    pub certified: Cost,
-    /// What the result claims. Anything beyond `certified` rests on its search.
-    pub claimed: Cost,
+/// A result, and what its suite really does on the input.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    pub matrix: &'a Matrix,
+    pub policy: &'a Policy,
+    pub suite: &'a Mask<TestId>,
+    pub coverage: &'a Coverage,
+    pub result: &'a StoredResult,
 }
 
-/// Fails with every claim that is false.
-pub fn check(
-    matrix: &Matrix,
-    policy: &Policy,
-    coverage: &Coverage,
-    size: usize,
-    result: &StoredResult,
-) -> Result<Optimality, Vec<String>> {
-    let cost = policy.unit(matrix).times(coverage.cost);
-    let mut faults = figure_faults(matrix, coverage, size, result);
-    faults.extend(differs("cost", result.cost.0, cost));
-    let shown = |budget: Option<Cost>| budget.map_or("none".to_owned(), |cost| cost.to_string());
-    faults.extend(differs("budget", shown(result.budget.map(|n| n.0)), shown(policy.budget)));
-    let count = |count: usize| Cost::from(count as u64);
-    // `better` is how a bound compares with a suite that does not reach it.
-    let (field, reached, claimed, better) =
-        match (policy.budget, result.lower_bound, result.covered_bound) {
-            (None, Some(bound), None) => ("lower_bound", cost, bound.0, Ordering::Less),
-            (Some(_), None, Some(bound)) => {
-                ("covered_bound", count(coverage.covered()), count(bound), Ordering::Greater)
-            }
-            _ => {
-                faults.push(
-                    "a result has a covered_bound with a budget, and else a lower_bound".into(),
-                );
-                return Err(faults);
-            }
+#[derive(Default)]
+pub struct Claims {
+    /// What is not true of this input, a sentence each.
+    pub faults: Vec<String>,
+    /// The fields that an earlier reader's view of the input could explain.
+    pub outdated: Vec<&'static str>,
+    /// Whether it claims that no other suite is closer to the previous one.
+    pub is_closest_by_search: bool,
+    /// Only if all the claims hold.
+    pub optimality: Option<Optimality>,
+}
+
+/// A field, and what is wrong with it.
+pub type Fault = (&'static str, String);
+
+pub fn check(case: Case<'_>) -> Claims {
+    let Case { matrix, result, .. } = case;
+    let (mut of_input, optimality) = (case.figures(), optimality::check(case));
+    let is_misread = result.format_version == 1 && matrix.is_read_anew && !of_input.is_empty();
+    of_input.extend(case.lists());
+    let mut faults = case.contradictions();
+    faults.extend(optimality::contradictions(result));
+    let mut outdated = Vec::new();
+    if is_misread {
+        outdated.extend(of_input.iter().map(|&(field, _)| field));
+        outdated.extend([optimality::bound_field(result), "optimal", "certificate"]);
+    } else {
+        faults.extend(of_input);
+        faults.extend(optimality.as_ref().err().into_iter().flatten().cloned());
+    }
+    let is_changed = |change: Change| change.added + change.removed > 0;
+    Claims {
+        optimality: optimality.ok().filter(|_| faults.is_empty() && !is_misread),
+        faults: faults.into_iter().map(|(_, fault)| fault).collect(),
+        outdated,
+        is_closest_by_search: result.change.is_some_and(|it| it.closest && is_changed(it)),
+    }
+}
+
+impl Case<'_> {
+    /// What is false whatever the input.
+    fn contradictions(self) -> Vec<Fault> {
+        let result = self.result;
+        let options = &result.options.reduce;
+        let rate = (result.tests as f64 - result.size as f64) / result.tests.max(1) as f64;
+        let listed = result.dropped.iter().flatten().chain(&result.selected);
+        let mut names: Vec<&String> = listed.collect();
+        let count = names.len();
+        names.sort_unstable();
+        let repeated = names.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0]);
+        let has_all = result.dropped.is_none() || count == result.tests;
+        let wrong =
+            |is_wrong: bool, field, why: &str| is_wrong.then(|| (field, format!("{field} {why}")));
+        let faults = [
+            wrong(result.algorithm != options.algorithm, "algorithm", "is not that of the options"),
+            wrong(result.seed != options.seed, "seed", "is not that of the options"),
+            wrong(result.size != result.selected.len(), "size", "is not the length of selected"),
+            wrong(
+                (result.reduction_rate - rate).abs() > 1e-9,
+                "reduction_rate",
+                "is not 1 − size / tests",
+            ),
+            wrong(!has_all, "dropped", "and selected do not add up to tests"),
+            wrong(
+                result.covered.checked_add(result.uncovered.len()) != Some(result.requirements),
+                "covered",
+                "and uncovered do not add up to requirements",
+            ),
+            wrong(
+                result.change.is_some() != options.previous.is_some(),
+                "change",
+                "goes with a previous suite in the options",
+            ),
+            wrong(
+                result.without_evidence.is_some() == (result.format_version == 1),
+                "without_evidence",
+                "goes with format 2 and later",
+            ),
+            repeated.map(|name| {
+                ("selected", format!("selected and dropped have {} more than once", quoted(name)))
+            }),
+        ];
+        faults.into_iter().flatten().collect()
+    }
+
+    /// The counts and costs that are not this input's.
+    fn figures(self) -> Vec<Fault> {
+        let Self { matrix, policy, suite, coverage, result } = self;
+        let unit = policy.unit(matrix);
+        let shown = |budget: Option<Cost>| budget.map_or("none".to_owned(), |it| it.to_string());
+        let faults = [
+            differs("tests", result.tests, matrix.tests.len()),
+            differs("requirements", result.requirements, coverage.coverable),
+            differs("covered", result.covered, coverage.covered()),
+            differs("size", result.size, suite.count()),
+            differs("cost", result.cost.0, unit.times(coverage.cost)),
+            differs("budget", shown(result.budget.map(|it| it.0)), shown(policy.budget)),
+            differs("certificate.unit", result.certificate.unit.0, unit),
+        ];
+        faults.into_iter().flatten().collect()
+    }
+
+    fn lists(self) -> Vec<Fault> {
+        let Self { matrix, policy, suite, coverage, result } = self;
+        let name = |test| matrix.tests.get(test);
+        let mut kept: Vec<TestId> = suite.iter().collect();
+        if result.options.reduce.order == Order::Value && coverage.missing.is_empty() {
+            kept = by_value(matrix, policy, &kept);
+        }
+        let dropped = ids(matrix.tests.len()).filter(|&test| !suite.contains(test)).map(name);
+        let (uncoverable, forbidden_loss) = coverage.out_of_reach(matrix, policy);
+        let labels = |field, stated: &[String], found: &[RequirementId]| {
+            list_differs(field, stated, found.iter().map(|&at| matrix.requirements.get(at)))
         };
-    faults.extend(differs("optimal", result.optimal, claimed == reached));
-    if reached.cmp(&claimed) == better {
-        faults.push(format!("{field} is {claimed}, which the suite's own {reached} beats"));
+        let faults = [
+            list_differs("selected", &result.selected, kept.into_iter().map(name)),
+            result.dropped.as_ref().and_then(|stated| list_differs("dropped", stated, dropped)),
+            labels("uncoverable", &result.uncoverable, &uncoverable),
+            labels("lost_with_forbidden", &result.lost_with_forbidden, &forbidden_loss),
+            labels("uncovered", &result.uncovered, &coverage.lost),
+            self.without_evidence(),
+            self.change(),
+        ];
+        faults.into_iter().flatten().collect()
     }
-    let certified =
-        certified_bound(matrix, policy, coverage, &result.certificate).unwrap_or_else(|fault| {
-            faults.push(fault);
-            result.certificate.bound.0
-        });
-    faults.extend(differs("the certificate's bound", result.certificate.bound.0, certified));
-    if claimed.cmp(&certified) == better {
-        faults.push(format!("{field} is {claimed}, weaker than the certificate's {certified}"));
+
+    fn without_evidence(self) -> Option<Fault> {
+        let in_words = |all: &[Staying]| -> Vec<String> {
+            all.iter().map(|test| format!("{} {}", test.name, test.doubt.in_words())).collect()
+        };
+        let stated = in_words(self.result.without_evidence.as_ref()?);
+        let found = in_words(&Staying::all(self.matrix, self.policy));
+        list_differs("without_evidence", &stated, found.iter().map(String::as_str))
     }
-    if result.proof != Proof::of(reached, claimed, certified) {
-        let proof = format!("{:?}", result.proof).to_lowercase();
-        faults.push(format!(
-            "proof is {proof}, but the weights prove {certified} for a suite with {reached}"
-        ));
+
+    fn change(self) -> Option<Fault> {
+        let (previous, _) = find_tests(self.matrix, self.result.options.reduce.previous.as_ref()?);
+        let (stated, found) = (self.result.change?, Change::between(&previous, self.suite));
+        differs("change.added", stated.added, found.added)
+            .or_else(|| differs("change.removed", stated.removed, found.removed))
+            .or_else(|| differs("change.closest", stated.closest, true).filter(|_| found.closest))
     }
-    if faults.is_empty() { Ok(Optimality { reached, certified, claimed }) } else { Err(faults) }
 }
 
-fn figure_faults(
-    matrix: &Matrix,
-    coverage: &Coverage,
-    size: usize,
-    result: &StoredResult,
-) -> Vec<String> {
-    let rate = (matrix.tests.len() - size) as f64 / matrix.tests.len().max(1) as f64;
-    let faults = [
-        differs("tests", result.tests, matrix.tests.len()),
-        differs("requirements", result.requirements, coverage.coverable),
-        differs("covered", result.covered, coverage.covered()),
-        differs("size", result.size, size),
-        differs("the length of selected", result.selected.len(), size),
-        ((result.reduction_rate - rate).abs() > 1e-9).then(|| {
-            format!(
-                "reduction_rate is {} in the result, but {rate} on this input",
-                result.reduction_rate
-            )
-        }),
-    ];
-    faults.into_iter().flatten().collect()
-}
-
-fn differs<T: PartialEq + Display>(field: &str, stated: T, found: T) -> Option<String> {
+pub fn differs<T: PartialEq + Display>(field: &'static str, stated: T, found: T) -> Option<Fault> {
     (stated != found)
-        .then(|| format!("{field} is {stated} in the result, but {found} on this input"))
+        .then(|| (field, format!("{field} is {stated} in the result, but {found} on this input")))
 }
 
-fn certified_bound(
-    matrix: &Matrix,
-    policy: &Policy,
-    coverage: &Coverage,
-    stored: &StoredCertificate,
-) -> Result<Cost, String> {
-    let unit = policy.unit(matrix);
-    if let Some(fault) = differs("the certificate's unit", stored.unit.0, unit) {
-        return Err(fault);
-    }
-    if stored.scale == 0 {
-        return Err("the certificate's scale is 0".to_owned());
-    }
-    let mut weights = Vec::new();
-    for weight in &stored.weights {
-        let at =
-            (weight.index < matrix.requirements.len()).then(|| RequirementId::new(weight.index));
-        let at = at.filter(|&at| matrix.requirements.get(at) == weight.requirement).ok_or_else(
-            || {
-                let (name, index) = (quoted(&weight.requirement), weight.index);
-                format!(
-                    "the certificate weighs {name}, which is not requirement {index} of this input"
-                )
-            },
-        )?;
-        weights.push((at, weight.weight));
-    }
-    let bound =
-        Certificate { scale: stored.scale, weights }.bound(matrix, policy, &coverage.demand);
-    bound
-        .map(|bound| if policy.budget.is_some() { bound.into() } else { unit.times(bound) })
-        .ok_or_else(|| "the certificate's weights overflow".to_owned())
+fn list_differs<'a>(
+    field: &'static str,
+    stated: &[String],
+    found: impl Iterator<Item = &'a str>,
+) -> Option<Fault> {
+    let found: Vec<&str> = found.collect();
+    let fault = match stated.iter().zip(&found).find(|(stated, found)| stated != *found) {
+        Some((stated, found)) => {
+            format!("{field} has {} where this input gives {}", quoted(stated), quoted(found))
+        }
+        None if stated.len() == found.len() => return None,
+        None => format!(
+            "{field} has {} in the result, but {} on this input",
+            counted(stated.len(), "name"),
+            found.len()
+        ),
+    };
+    Some((field, fault))
 }

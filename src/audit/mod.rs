@@ -5,43 +5,50 @@
 mod claims;
 pub mod findings;
 mod lines;
+mod optimality;
 mod stored;
 
-pub use claims::Optimality;
 pub use stored::StoredSuite;
 
+use self::claims::{Case, Claims};
+use crate::bits::{Mask, RequirementId, TestId};
 use crate::matrix::Matrix;
 use crate::policy::Policy;
 use crate::verify::Coverage;
 
 pub struct Audit {
-    pub size: usize,
+    pub suite: Mask<TestId>,
     pub coverage: Coverage,
-    pub unknown: Vec<String>,
-    /// Each claim of a result that is not true of this input.
-    pub false_claims: Vec<String>,
-    /// Only for a result whose claims all hold.
-    pub optimality: Option<Optimality>,
+    /// What no test of a list hits any more, but its run still does.
+    left_to_imports: Vec<RequirementId>,
+    unknown: Vec<String>,
+    /// `None` for a list, which claims nothing.
+    claims: Option<Claims>,
 }
 
 impl Audit {
     pub fn of(matrix: &Matrix, policy: &Policy, stored: &StoredSuite) -> Self {
         let suite = stored.tests(matrix);
-        let coverage = Coverage::of(matrix, policy, &suite);
-        let size = suite.count();
-        let (false_claims, optimality) = match stored {
-            StoredSuite::List(..) => (Vec::new(), None),
+        let mut coverage = Coverage::of(matrix, policy, &suite);
+        let (left_to_imports, claims) = match stored {
+            StoredSuite::List(..) => {
+                let imports_count = policy.cover == 1 && policy.evidence.is_heeded();
+                let still_runs = |at: &mut _| imports_count && matrix.details.runs_on_import(*at);
+                (coverage.lost.extract_if(.., still_runs).collect(), None)
+            }
             StoredSuite::Result(result) => {
-                match claims::check(matrix, policy, &coverage, size, result) {
-                    Ok(optimality) => (Vec::new(), Some(optimality)),
-                    Err(false_claims) => (false_claims, None),
-                }
+                let case = Case { matrix, policy, suite: &suite, coverage: &coverage, result };
+                (Vec::new(), Some(claims::check(case)))
             }
         };
-        Self { size, coverage, unknown: stored.unknown(matrix), false_claims, optimality }
+        Self { suite, coverage, left_to_imports, unknown: stored.unknown(matrix), claims }
     }
 
     pub fn has_passed(&self) -> bool {
-        self.coverage.is_acceptable() && self.false_claims.is_empty()
+        self.coverage.is_acceptable() && self.false_claims().is_empty()
+    }
+
+    fn false_claims(&self) -> &[String] {
+        self.claims.as_ref().map_or(&[], |claims| &claims.faults)
     }
 }

@@ -7,12 +7,12 @@ use serde::Deserialize;
 use super::lines::find_listed;
 use crate::bits::{Mask, TestId, ids};
 use crate::error::{Error, Result};
-use crate::export::json::{FORMAT_VERSION, Number, StoredCertificate, StoredOptions};
+use crate::export::json::{FORMAT_VERSION, Number, Staying, StoredCertificate, StoredOptions};
 use crate::export::list::Listed;
 use crate::export::runner::DESELECT;
 use crate::matrix::Matrix;
 use crate::message::{examples, quoted};
-use crate::reduce::Proof;
+use crate::reduce::{Algorithm, Change, Proof};
 use crate::verify::find_tests;
 use crate::versioned;
 
@@ -27,11 +27,21 @@ pub enum StoredSuite {
 /// The fields of a result that can be checked.
 #[derive(Deserialize)]
 pub struct StoredResult {
+    pub format_version: u32,
+    pub algorithm: Algorithm,
+    pub seed: u64,
     pub options: StoredOptions,
     pub tests: usize,
     pub requirements: usize,
     pub covered: usize,
     pub selected: Vec<String>,
+    /// Format 1 lacks it.
+    pub without_evidence: Option<Vec<Staying>>,
+    pub dropped: Option<Vec<String>>,
+    pub change: Option<Change>,
+    pub uncoverable: Vec<String>,
+    pub lost_with_forbidden: Vec<String>,
+    pub uncovered: Vec<String>,
     pub size: usize,
     pub cost: Number,
     pub lower_bound: Option<Number>,
@@ -55,7 +65,10 @@ impl StoredSuite {
             Error::new(format!("this is not a whole result: {error}"))
                 .fix("write it again with suitecut reduce --to json")
         };
-        versioned::parse(&text, "result", FORMAT_VERSION, damaged).map(Self::Result)
+        let mut result: Box<StoredResult> =
+            versioned::parse(&text, "result", FORMAT_VERSION, damaged)?;
+        result.options.reduce.constraints.is_of_format_1 = result.format_version == 1;
+        Ok(Self::Result(result))
     }
 
     pub fn options(&self) -> StoredOptions {

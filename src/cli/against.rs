@@ -10,6 +10,8 @@ use super::policy::ReadFlags;
 use crate::audit::StoredSuite;
 use crate::error::Result;
 use crate::import::ReadOptions;
+use crate::message::Warning;
+use crate::policy::{Constraints, Policy};
 use crate::study::rerun::{Runs, findings};
 
 pub fn run(
@@ -25,7 +27,10 @@ pub fn run(
     let new = input.read(&ReadOptions { costs: None, cost: None, ..read }, quiet)?;
     let policy = flags.over_stored(&old, &mut options.reduce)?;
 
-    let mut runs = Runs::whole(&old, &new, &policy);
+    let constraints =
+        Constraints { hits_only: !policy.evidence.is_heeded(), ..Constraints::default() };
+    let new_evidence = Policy::resolve(&new, true, &constraints, Vec::new())?.evidence;
+    let mut runs = Runs::whole(&old, &new, &policy, &new_evidence);
     if let Some((path, stored)) = suite {
         stored.check_dropped(&old).map_err(input::blame(path))?;
         runs.unknown = stored.unknown(&old);
@@ -33,8 +38,8 @@ pub fn run(
         runs.kept = stored.tests(&old);
     }
     let rerun = runs.compare()?;
-    let of_old = old.warnings().iter().chain(&policy.warnings).map(|own| own.of("old run"));
-    warn(&of_old.chain(new.warnings().iter().map(|own| own.of("new run"))).collect::<Vec<_>>());
+    let of_old = [old.warnings(), &policy.warnings].concat();
+    warn(&Warning::merged([("old run", &of_old[..]), ("new run", new.warnings())]));
     warn(findings::warning(&runs).as_slice());
     let is_read = Destination::StandardOutput.write(|out| findings::write(out, &old, &rerun))?;
     if is_read && !quiet {

@@ -21,7 +21,7 @@ use crate::message::Warning;
 use crate::reduce::Options;
 use crate::report::comparison;
 use crate::stop::Stop;
-use crate::study::compare::{self, Observer, Plan, Study, Subject, tables};
+use crate::study::compare::{self, Observer, Plan, Study, tables};
 
 const MOST_RUNS: u64 = 10_000;
 
@@ -109,7 +109,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         std::fs::create_dir_all(folder)
             .map_err(|error| Error::from(error).in_file(folder.display()))?;
     }
-    let of_subjects: Vec<Warning> = subjects.iter().flat_map(Subject::warnings).collect();
+    let of_each: Vec<_> = subjects.iter().map(|it| (it.name.as_str(), it.warnings())).collect();
+    let of_subjects = Warning::merged(of_each.iter().map(|(name, all)| (*name, &all[..])));
     warn(&of_subjects);
     if !quiet {
         subjects

@@ -12,7 +12,8 @@ use crate::export::instance::Instance;
 use crate::export::{self, scp};
 use crate::import::ReadOptions;
 use crate::matrix::{Cost, Costs, Matrix};
-use crate::message::{Warning, counted, grouped};
+use crate::message::{Warning, counted, examples, grouped};
+use crate::policy::Policy;
 
 /// Write any input as a plain table, or for another solver
 #[derive(Args)]
@@ -70,6 +71,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         }
     })?;
     warn(matrix.warnings());
+    warn(lost_evidence(&matrix).as_slice());
     if to == To::Scp && scp::unit(&matrix) != Cost::ONE {
         let message = format!(
             "the scp format has whole costs, so they are in units of {}",
@@ -81,6 +83,19 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         tell(summary(&matrix, instance.as_ref()));
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn lost_evidence(matrix: &Matrix) -> Option<Warning> {
+    let policy = Policy::by_evidence(matrix);
+    let names: Vec<&str> = policy.staying().map(|(test, _)| matrix.tests.get(test)).collect();
+    (!names.is_empty()).then(|| {
+        let (count, names) = (counted(names.len(), "test"), examples(&names));
+        let message = format!(
+            "this format holds only hits, and not that there is no evidence for dropping {count}: \
+             {names}; to trim a suite, give reduce the original input"
+        );
+        Warning::new("lost-evidence", message)
+    })
 }
 
 fn summary(matrix: &Matrix, instance: Option<&Instance<'_>>) -> String {

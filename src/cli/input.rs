@@ -22,6 +22,9 @@ pub struct Input {
     /// What a coverage report's requirements are [default: the finest that it has]
     #[arg(long, value_name = "KIND", help_heading = "Input", hide_short_help = true)]
     criterion: Option<Criterion>,
+    /// Leave out the requirements in these files or lines: tests, '*_pb2.py' or src/a.rs:40-90
+    #[arg(long, value_name = "PLACE", help_heading = "Input", hide_short_help = true)]
+    exclude: Vec<String>,
     /// The inputs are parts of one run: unite their equal requirements
     #[arg(long, help_heading = "Input", hide_short_help = true)]
     shards: bool,
@@ -84,6 +87,7 @@ impl Input {
             skip_columns: or(&self.skip_columns, defaults.skip_columns),
             skip_rows: or(&self.skip_rows, defaults.skip_rows),
             criterion: self.criterion.or(defaults.criterion),
+            exclude: or(&self.exclude, defaults.exclude),
             shards: self.shards || defaults.shards,
             costs,
             cost,

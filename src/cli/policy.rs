@@ -36,6 +36,9 @@ pub struct PolicyFlags {
     /// Cover the most within a cost: 20, 60s or 10%
     #[arg(long, value_name = "COST")]
     budget: Option<CostLimit>,
+    /// Solve the bare set cover: judge even failed, skipped and unmeasured tests by their hits
+    #[arg(long, hide_short_help = true)]
+    hits_only: bool,
 }
 
 /// The flags with their files read, which happens before the input so that a bad path is cheap.
@@ -77,6 +80,8 @@ impl ReadFlags<'_> {
             forbid_failing: flags.forbid_failing || defaults.forbid_failing,
             group_by: flags.group_by.or(defaults.group_by),
             budget: flags.budget.or(defaults.budget),
+            hits_only: flags.hits_only || defaults.hits_only,
+            is_of_format_1: defaults.is_of_format_1,
         }
     }
 

@@ -17,6 +17,7 @@ use crate::error::Result;
 use crate::export::list::Listed;
 use crate::export::runner::{Choice, Runner};
 use crate::export::{self, list, summary};
+use crate::policy::Doubt;
 use crate::reduce::Order;
 
 /// Find the smallest or cheapest suite that covers all that the whole suite covers
@@ -104,14 +105,17 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             destination.write(|out| list::write(out, &names))?
         }
         To::Json => destination
-            .write(|out| export::json::write(out, &matrix, &outcome, &options, dropped))?,
+            .write(|out| export::json::write(out, &matrix, &policy, &outcome, &options, dropped))?,
         To::Matrix => {
             export::cell::check_distinct(tests.iter().map(|&test| matrix.tests.get(test)))?;
             destination.write(|out| export::matrix::write(out, &matrix, &tests))?
         }
         To::Runner(runner) => {
-            let (kept, file) = (&outcome.kept, destination.file());
-            let selection = runner.select(&Choice { matrix: &matrix, kept, listed, file })?;
+            let runs = |&test: &_| policy.evidence.doubt(test) != Some(Doubt::RunsApart);
+            let kept = &Vec::from_iter(outcome.kept.iter().copied().filter(runs));
+            let (dropped, file) = (&outcome.dropped(), destination.file());
+            let selection =
+                runner.select(&Choice { matrix: &matrix, kept, dropped, listed, file })?;
             outcome.warnings.extend(selection.warnings);
             command = Some(selection.command);
             destination.write(|out| out.write_all(selection.text.as_bytes()))?

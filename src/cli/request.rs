@@ -14,6 +14,7 @@ use crate::export::list::Listed;
 use crate::import::ReadOptions;
 use crate::matrix::Matrix;
 use crate::policy::{Constraints, Link, Policy};
+use crate::reduce::require_hits;
 
 #[derive(Args)]
 pub struct Request {
@@ -57,7 +58,7 @@ impl Request {
     pub fn prepare(
         &self,
         quiet: bool,
-        links: impl FnOnce(&Matrix) -> Result<Vec<Link>>,
+        links: impl FnOnce(&mut Matrix) -> Result<Vec<Link>>,
     ) -> Result<Prepared> {
         let (previous, listed) = match &self.previous_dropped {
             Some(path) => (Some(path.as_path()), Listed::Dropped),
@@ -71,13 +72,14 @@ impl Request {
         let stored = previous.map(|path| stored_suite(path, listed)).transpose()?;
 
         let read = self.input.options(ReadOptions::default());
-        let matrix = self.input.read(&read, quiet)?;
+        let mut matrix = self.input.read(&read, quiet)?;
         flags.check_lines(&matrix)?;
         if let Some((path, stored)) = previous.zip(stored.as_ref()) {
             stored.check_known(&matrix).map_err(input::blame(path))?;
         }
-        let policy =
-            Policy::resolve(&matrix, reduce.unit_cost, &reduce.constraints, links(&matrix)?)?;
+        let links = links(&mut matrix)?;
+        let policy = Policy::resolve(&matrix, reduce.unit_cost, &reduce.constraints, links)?;
+        require_hits(&matrix, &policy, &reduce.constraints)?;
         reduce.previous =
             stored.map(|suite| suite.names(&matrix).into_iter().map(String::from).collect());
         Ok(Prepared { matrix, policy, options: StoredOptions { read, reduce } })

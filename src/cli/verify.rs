@@ -14,6 +14,7 @@ use crate::audit::{Audit, findings};
 use crate::error::Result;
 use crate::export::json::StoredOptions;
 use crate::export::list::Listed;
+use crate::reduce::mend;
 
 /// Check that a suite loses nothing, and recheck the proof of a JSON result
 #[derive(Args)]
@@ -61,12 +62,19 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     reduce.unit_cost |= unit_cost;
     let policy = flags.over_stored(&matrix, &mut reduce)?;
     let audit = Audit::of(&matrix, &policy, stored);
+    let has_loss = !audit.coverage.lost.is_empty() && policy.budget.is_none();
+    let mending = has_loss.then(|| mend(&matrix, &policy, &audit.suite)).transpose()?;
     warn(matrix.warnings());
     warn(&policy.warnings);
-    let is_read =
-        Destination::StandardOutput.write(|out| findings::write(out, &matrix, &policy, &audit))?;
+    warn(findings::unchecked(&audit).as_slice());
+    let added = mending.as_ref().map_or(&[][..], |mending| &mending.added);
+    let is_read = Destination::StandardOutput
+        .write(|out| findings::write(out, &matrix, &policy, &audit, added))?;
     if is_read && !quiet {
         tell(findings::summary(&matrix, &policy, &audit));
+        if mending.is_some_and(|mending| !mending.is_fewest) {
+            tell("The tests to add are not proven to be the fewest.");
+        }
     }
     Ok(if audit.has_passed() { ExitCode::SUCCESS } else { CHECK_FAILED.into() })
 }

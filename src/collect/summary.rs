@@ -44,7 +44,10 @@ pub fn summary(collected: &Collected) -> String {
 pub fn failing_tests(collected: &Collected) -> Option<Warning> {
     let tests = collected.companion.tests.iter().filter(|test| test.outcome == Outcome::Failed);
     let names: Vec<&str> = tests.map(|test| test.name.as_str()).collect();
-    let message =
-        format!("{} failed with no mutant: {}", counted(names.len(), "test"), examples(&names));
+    let message = format!(
+        "{} failed with no mutant: {}; mend such tests and collect again",
+        counted(names.len(), "test"),
+        examples(&names)
+    );
     (!names.is_empty()).then(|| Warning::new("failing-tests", message))
 }

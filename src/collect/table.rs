@@ -43,9 +43,9 @@ fn matrix(measured: &Measurement, row: impl Fn(TestId) -> Vec<RequirementId>) ->
     for (test, own) in measured.tests.entries() {
         let seconds: Cost = format!("{:.6}", own.seconds.max(LEAST_SECONDS)).parse()?;
         builder.cost(measured.names.get(test), seconds);
-        // A test that is skipped or expected to fail checks nothing, and must stand in for no other.
-        let has_checked = matches!(own.outcome, Outcome::Passed | Outcome::Failed);
-        rows.push_unsorted(&mut if has_checked { row(test) } else { Vec::new() });
+        // So that even without its companion file the table lets no such test replace another.
+        let has_passed = own.outcome == Outcome::Passed;
+        rows.push_unsorted(&mut if has_passed { row(test) } else { Vec::new() });
     }
     builder.build_with_rows(rows)
 }

@@ -9,9 +9,10 @@ use crate::bits::{Id, RequirementId};
 use crate::import::ReadOptions;
 use crate::matrix::{Cost, Matrix};
 use crate::message::Warning;
+use crate::policy::{Doubt, Policy};
 use crate::reduce::{Algorithm, Change, Goal, Options, Outcome, Proof};
 
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -35,6 +36,7 @@ struct Document<'a> {
     reduction_rate: f64,
     warnings: &'a [Warning],
     selected: &'a [String],
+    without_evidence: Vec<Staying>,
     #[serde(skip_serializing_if = "Option::is_none")]
     dropped: Option<Vec<&'a str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,6 +45,20 @@ struct Document<'a> {
     lost_with_forbidden: Vec<&'a str>,
     uncovered: Vec<&'a str>,
     certificate: StoredCertificate,
+}
+
+/// A test that stays for want of evidence.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Staying {
+    pub name: String,
+    pub doubt: Doubt,
+}
+
+impl Staying {
+    pub fn all(matrix: &Matrix, policy: &Policy) -> Vec<Self> {
+        let named = |(test, doubt)| Self { name: matrix.tests.get(test).to_owned(), doubt };
+        policy.staying().map(named).collect()
+    }
 }
 
 /// All that was asked for, under the names of the flags.
@@ -94,6 +110,7 @@ impl<'de> Deserialize<'de> for Number {
 pub fn write(
     out: &mut dyn Write,
     matrix: &Matrix,
+    policy: &Policy,
     outcome: &Outcome,
     options: &StoredOptions,
     with_dropped: bool,
@@ -129,6 +146,7 @@ pub fn write(
         reduction_rate: outcome.reduction_rate(),
         warnings: outcome.warnings(),
         selected: outcome.selected(),
+        without_evidence: Staying::all(matrix, policy),
         dropped: with_dropped.then(dropped),
         change: outcome.change,
         uncoverable: labels(&outcome.uncoverable),

@@ -1,12 +1,13 @@
 //! An outcome in a few lines for a person.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::amounts::{amount, percent, saving, shortfall};
 use super::list::Listed;
 use crate::matrix::{CostKind, Matrix, Status};
 use crate::message::{counted, examples, grouped};
-use crate::policy::Policy;
+use crate::policy::{Doubt, Policy};
 use crate::reduce::{Change, Goal, Options, Outcome};
 
 pub fn summary(
@@ -32,6 +33,7 @@ pub fn findings(
         Some(kept(matrix, policy, outcome)),
         (outcome.requirements() > 0).then(|| covered(matrix, policy, outcome)),
         (!outcome.is_optimal()).then(|| format!("{} {}", gap(outcome), advice(outcome, options))),
+        staying(policy, outcome),
         groups(policy, outcome),
         outcome.change.map(change),
         caveat(matrix, policy, outcome).map(str::to_owned),
@@ -90,7 +92,10 @@ fn covered(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> String {
         line += &(more(outcome.forbidden_loss.len()) + " lost with the forbidden tests");
     }
     let status = |at| matrix.details.status(at);
-    let is_gap = |&&at: &&_| !matches!(status(at), Some(Status::Unviable | Status::NotRun));
+    let is_gap = |&&at: &&_| match status(at) {
+        Some(status) => matches!(status, Status::NotCovered | Status::Survived),
+        None => !matrix.details.runs_on_import(at),
+    };
     let gaps: Vec<&str> =
         outcome.uncoverable.iter().filter(is_gap).map(|&at| matrix.requirements.get(at)).collect();
     if !gaps.is_empty() {
@@ -99,16 +104,21 @@ fn covered(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> String {
     line + "." + &untried(matrix, outcome).unwrap_or_default()
 }
 
-/// The mutants that no test had a chance to kill, which are no gap in the suite.
+/// What no test hits, and yet is no gap in the suite.
 fn untried(matrix: &Matrix, outcome: &Outcome) -> Option<String> {
-    let part = |(status, what)| {
-        let has_it = |&&at: &&_| matrix.details.status(at) == Some(status);
-        let count = outcome.uncoverable.iter().filter(has_it).count();
-        (count > 0).then(|| format!("{} that {what}", counted(count, "mutant")))
+    let kind = |at| match matrix.details.status(at) {
+        Some(Status::Unviable) => Some(("mutant", "that did not build or load")),
+        Some(Status::NotRun) => Some(("mutant", "that did not run")),
+        Some(status) if status.is_detected() => Some(("mutant", "with no named killer")),
+        None if matrix.details.runs_on_import(at) => Some(("requirement", "run only on import")),
+        _ => None,
     };
-    let kinds = [(Status::Unviable, "did not build or load"), (Status::NotRun, "did not run")];
-    let parts = kinds.into_iter().filter_map(part).reduce(|a, b| format!("{a}, and {b}"))?;
-    Some(format!(" That leaves aside {parts}."))
+    let mut counts = BTreeMap::new();
+    for kind in outcome.uncoverable.iter().copied().filter_map(kind) {
+        *counts.entry(kind).or_default() += 1;
+    }
+    let parts = counts.into_iter().map(|((noun, what), n)| format!("{} {what}", counted(n, noun)));
+    Some(format!(" That leaves aside {}.", parts.reduce(|a, b| format!("{a}, and {b}"))?))
 }
 
 fn gap(outcome: &Outcome) -> String {
@@ -132,7 +142,10 @@ fn gap(outcome: &Outcome) -> String {
 }
 
 fn advice(outcome: &Outcome, options: &Options) -> String {
-    if outcome.warnings().iter().any(|warning| warning.code == "interrupted") {
+    if outcome.cheapest_found.is_some() {
+        "The saving is within the noise of measured times, so the previous suite comes first."
+            .into()
+    } else if outcome.warnings().iter().any(|warning| warning.code == "interrupted") {
         "The search was cut short.".to_owned()
     } else if options.is_search() {
         search_longer(options.time_limit)
@@ -144,6 +157,19 @@ fn advice(outcome: &Outcome, options: &Options) -> String {
 pub fn search_longer(time_limit: Option<Duration>) -> String {
     let longer = time_limit.map_or(60, |limit| limit.as_secs().saturating_mul(10).max(60));
     format!("To search longer, use --time-limit {longer}s.")
+}
+
+fn staying(policy: &Policy, outcome: &Outcome) -> Option<String> {
+    let mut counts = BTreeMap::<Doubt, usize>::new();
+    policy.staying().for_each(|(_, doubt)| *counts.entry(doubt).or_default() += 1);
+    let reasons = counts.iter().map(|(doubt, &n)| format!("{} {}", grouped(n), doubt.in_words()));
+    let reasons = reasons.reduce(|all, next| format!("{all}; {next}"))?;
+    let staying: usize = counts.values().sum();
+    let needed = outcome.kept.len() - staying;
+    let (are, stay) =
+        (if needed == 1 { "is" } else { "are" }, if staying == 1 { "stays" } else { "stay" });
+    let (needed, staying) = (grouped(needed), grouped(staying));
+    Some(format!("{needed} {are} needed, and {staying} {stay} for want of evidence: {reasons}."))
 }
 
 fn groups(policy: &Policy, outcome: &Outcome) -> Option<String> {
@@ -166,7 +192,7 @@ fn change(Change { added, removed, closest }: Change) -> String {
 fn caveat(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> Option<&'static str> {
     let kind = policy.costs(matrix).filter(|_| outcome.full_cost > Some(outcome.cost()))?.kind;
     match kind {
-        CostKind::Seconds => {
+        CostKind::Measured | CostKind::Seconds => {
             Some("The saving is of measured test time only: start-up and collection remain.")
         }
         CostKind::Stated => Some(

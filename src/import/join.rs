@@ -33,22 +33,20 @@ pub fn join(mut inputs: Vec<Input>, options: &ReadOptions) -> Result<Matrix> {
     let mut rows_of: Per<TestId, Vec<(usize, TestId)>> = Per::default();
     for (index, (input, renumbering)) in inputs.iter().zip(&renumberings).enumerate() {
         let matrix = &input.matrix;
-        for own in ids(matrix.tests.len()) {
-            let test = builder.test_id(matrix.tests.get(own));
-            rows_of.grown_to(test).push((index, own));
-            copy_test(matrix, own, &mut builder, test);
-        }
-        for (own, &joined) in renumbering.entries() {
-            matrix
-                .details
-                .place(own)
-                .into_iter()
-                .for_each(|place| builder.details.set_place(joined, place));
-            let status = matrix.details.status(own).max(builder.details.status(joined));
-            status.into_iter().for_each(|status| builder.details.set_status(joined, status));
+        let tests: Per<TestId, TestId> = matrix.tests().map(|name| builder.test_id(name)).collect();
+        tests.entries().for_each(|(own, &test)| rows_of.grown_to(test).push((index, own)));
+        copy_details(matrix, &tests, renumbering, &mut builder);
+    }
+    for (test, rows) in rows_of.entries() {
+        let matrices = || rows.iter().map(|&(index, own)| (&inputs[index].matrix, own));
+        if matrices().any(|(matrix, own)| matrix.rows.size(own) > 0)
+            && !matrices().any(|(matrix, own)| matrix.has_own_hits(own))
+        {
+            builder.details.test_mut(test).has_only_import_hits = true;
         }
     }
-    let mut warnings = own_warnings(&inputs);
+    let mut warnings =
+        Warning::merged(inputs.iter().map(|input| (input.name.as_str(), input.matrix.warnings())));
     warnings.extend(strangers(&inputs, &rows_of, options.shards));
     if options.costs.is_none() && options.cost.is_none() {
         warnings.extend(join_costs(&inputs, &rows_of, &mut builder));
@@ -68,13 +66,16 @@ pub fn join(mut inputs: Vec<Input>, options: &ReadOptions) -> Result<Matrix> {
     }
     let is_truncated = inputs.iter().any(|input| input.matrix.is_truncated);
     let mut matrix = builder.build_with_rows(rows)?.described(description(&inputs, options.shards));
-    let mut costs = inputs.iter().flat_map(|input| &input.matrix.costs);
-    if costs.all(|costs| costs.kind == CostKind::Seconds) {
-        matrix.costs.iter_mut().for_each(|costs| costs.kind = CostKind::Seconds);
+    let kinds = || inputs.iter().flat_map(|input| &input.matrix.costs).map(|costs| costs.kind);
+    if let Some(costs) = &mut matrix.costs
+        && kinds().all(CostKind::is_time)
+    {
+        costs.kind = kinds().find(|&kind| kind == CostKind::Seconds).unwrap_or(CostKind::Measured);
     }
     let kills = inputs.iter().filter_map(|input| input.matrix.kills).min();
     let omits_idle_tests = inputs.iter().any(|input| input.matrix.omits_idle_tests);
-    Ok(Matrix { warnings, is_truncated, kills, omits_idle_tests, ..matrix })
+    let is_read_anew = inputs.iter().any(|input| input.matrix.is_read_anew);
+    Ok(Matrix { warnings, is_truncated, kills, omits_idle_tests, is_read_anew, ..matrix })
 }
 
 /// Equal labels in different inputs are different requirements, so each is told by its input's
@@ -133,15 +134,35 @@ fn united_requirements(inputs: &[Input], builder: &mut MatrixBuilder) -> Result<
     Ok(renumberings)
 }
 
-fn copy_test(from: &Matrix, own: TestId, builder: &mut MatrixBuilder, test: TestId) {
-    if let Some(own) = from.details.test(own) {
-        let joined = builder.details.test_mut(test);
-        joined.selector = joined.selector.take().or_else(|| own.selector.clone());
-        joined.has_outcome |= own.has_outcome;
-        joined.is_failing |= own.is_failing;
-        joined.must_be_kept |= own.must_be_kept;
-        joined.is_unmeasured |= own.is_unmeasured;
-        joined.seconds = joined.seconds.max(own.seconds);
+fn copy_details(
+    from: &Matrix,
+    tests: &Per<TestId, TestId>,
+    requirements: &Renumbering,
+    builder: &mut MatrixBuilder,
+) {
+    for (own, facts) in from.details.tests() {
+        builder.details.test_mut(tests[own]).absorb(facts);
+    }
+    if from.reach.is_some() {
+        for (own, &test) in tests.entries() {
+            builder.reach_of(test).extend(from.reach_of(own).iter().map(|at| requirements[at]));
+        }
+    }
+    let details = &mut builder.details;
+    for (own, &joined) in requirements.entries() {
+        if let Some(place) = from.details.place(own) {
+            details.set_place(joined, place);
+        }
+        if let Some(status) = from.details.status(own).max(details.status(joined)) {
+            details.set_status(joined, status);
+        }
+        if from.details.runs_on_import(own) {
+            details.set_runs_on_import(joined);
+        }
+        // Each shard that detected the mutant has a detector among its suspects, so one will do.
+        if let Some(suspects) = from.details.suspects(own) {
+            details.set_suspects(joined, suspects.renumbered(|test| tests[test]));
+        }
     }
 }
 
@@ -169,7 +190,7 @@ fn join_costs(
             (crate::message::counted(differing.len(), "test"), crate::message::examples(differing));
         warnings.push(Warning::new(
             "differing-costs",
-            format!("the inputs differ on the cost of {count}, and the largest counts: {names}"),
+            format!("the inputs differ on the cost of {count}, and the largest counts: {names}; --costs gives one set of times for all"),
         ));
     }
     if let Some((costs, warning)) =
@@ -179,13 +200,6 @@ fn join_costs(
         costs.entries().for_each(|(test, &cost)| *builder.cost_of(test) = Some(cost));
     }
     warnings
-}
-
-fn own_warnings(inputs: &[Input]) -> Vec<Warning> {
-    inputs
-        .iter()
-        .flat_map(|input| input.matrix.warnings.iter().map(|warning| warning.of(&input.name)))
-        .collect()
 }
 
 /// Shards may well share no test. Different measures of one suite should.

@@ -3,6 +3,7 @@
 pub(crate) mod collected;
 mod costs;
 mod counting;
+mod exclude;
 mod gzip;
 mod hgr;
 mod integers;
@@ -110,8 +111,8 @@ pub(crate) fn read_sources<'a>(
     }
     let mut matrix = join::join(inputs, options)?;
     limits::check_counts(matrix.tests.len(), matrix.requirements.len())?;
+    exclude::apply(&mut matrix, &options.exclude)?;
     costs::apply(&mut matrix, options)?;
-    review::review(&mut matrix);
     Ok(Matrix { opened: options.opened.paths(), ..matrix })
 }
 

@@ -108,6 +108,8 @@ pub struct ReadOptions {
     pub skip_rows: Vec<String>,
     /// `None` is the finest that a report has.
     pub criterion: Option<Criterion>,
+    /// The places whose requirements are left out: a path or a glob, and perhaps `:FROM-TO`.
+    pub exclude: Vec<String>,
     /// Several inputs are parts of one run, so their equal requirements are one.
     pub shards: bool,
     /// A `test,seconds` CSV or a JUnit XML file that gives the costs.

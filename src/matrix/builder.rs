@@ -18,9 +18,12 @@ use crate::message::{Warning, quoted};
 pub struct MatrixBuilder {
     tests: NameIndex<TestId>,
     requirements: NameIndex<RequirementId>,
-    /// Both vectors end at the last test that has an entry.
+    /// These vectors end at the last test that has an entry.
     costs: Per<TestId, Option<Cost>>,
     hits: Per<TestId, Vec<RequirementId>>,
+    reach: Per<TestId, Vec<RequirementId>>,
+    /// Whether the report says which tests ran each mutant, even if none did.
+    pub(crate) tells_reach: bool,
     pub(crate) details: Details,
     is_truncated: bool,
     warnings: Vec<Warning>,
@@ -68,9 +71,12 @@ impl MatrixBuilder {
     }
 
     /// For a reader that packs the rows itself, one for each test, and records no hits here.
-    pub(crate) fn build_with_rows(self, rows: Sets<TestId, RequirementId>) -> Result<Matrix> {
+    pub(crate) fn build_with_rows(mut self, rows: Sets<TestId, RequirementId>) -> Result<Matrix> {
         debug_assert_eq!(rows.len(), self.tests.len());
+        let mut reach = Sets::new(self.requirements.len());
+        self.reach.drain(..).for_each(|mut mutants| reach.push_unsorted(&mut mutants));
         Ok(Matrix {
+            reach: (self.tells_reach || reach.len() > 0).then_some(reach),
             costs: self.scaled_costs()?,
             tests: self.tests,
             requirements: self.requirements.into_names(),
@@ -80,6 +86,7 @@ impl MatrixBuilder {
             kills: None,
             has_only_own_ids: false,
             omits_idle_tests: false,
+            is_read_anew: false,
             opened: Vec::new(),
             warnings: self.warnings,
             understood_as: String::new(),
@@ -121,6 +128,11 @@ impl MatrixBuilder {
 
     pub(crate) fn hits_of(&mut self, test: TestId) -> &mut Vec<RequirementId> {
         self.hits.grown_to(test)
+    }
+
+    /// The mutants that the test ran, whether or not it killed them.
+    pub(crate) fn reach_of(&mut self, test: TestId) -> &mut Vec<RequirementId> {
+        self.reach.grown_to(test)
     }
 
     pub(crate) fn cost_of(&mut self, test: TestId) -> &mut Option<Cost> {

@@ -139,11 +139,20 @@ impl fmt::Display for Cost {
 /// What is known of the costs' unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CostKind {
+    /// Times that a tool measured, and that another run would not repeat exactly.
+    Measured,
+    /// Times that a person may have typed.
     Seconds,
     /// A table's column, which often holds times in some unit.
     Stated,
     /// The weights of a set-cover benchmark.
     Weight,
+}
+
+impl CostKind {
+    pub fn is_time(self) -> bool {
+        matches!(self, Self::Measured | Self::Seconds)
+    }
 }
 
 /// Every test's cost as a multiple of one unit.

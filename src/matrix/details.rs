@@ -1,35 +1,33 @@
 //! What a tool's report says of its tests and requirements besides the hits.
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Cost, NameIndex};
+use super::{NameIndex, Selector, TestDetails};
 use crate::bits::{Id, Per, RequirementId, TestId, WordId};
 
-/// How a runner knows a test. The printed name may differ: it has to be unique, and this need not be.
+/// The tests that may have detected a mutant for which the report names no killer.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Selector {
-    /// A node id, such as `tests/test_a.py::Class::test_b[1]`.
-    Pytest(String),
-    /// A JUnit class and, unless the class is the test, the method without its parameters.
-    Java { class: String, method: Option<String> },
-    /// A test of a Cargo target, by its path in that binary.
-    Rust { binary: String, name: String },
-    /// The full title under which jest, mocha or vitest runs a test.
-    Titled { file: String, title: String },
+pub enum Suspects {
+    /// The report does not say which of them did.
+    AllOf(Vec<TestId>),
+    /// Each of them is enough.
+    AnyOf(Vec<TestId>),
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct TestDetails {
-    pub selector: Option<Selector>,
-    /// Whether the input tells if it failed.
-    pub has_outcome: bool,
-    /// Whether it failed on the unchanged program.
-    pub is_failing: bool,
-    pub seconds: Option<Cost>,
-    /// Whether its hits are known not to tell all that it checks.
-    pub must_be_kept: bool,
-    /// Whether its only hits are those that every test was given.
-    pub is_unmeasured: bool,
+impl Suspects {
+    pub fn tests(&self) -> &[TestId] {
+        let (Self::AllOf(tests) | Self::AnyOf(tests)) = self;
+        tests
+    }
+
+    pub fn renumbered(&self, new_id: impl Fn(TestId) -> TestId) -> Self {
+        let tests = self.tests().iter().copied().map(new_id).collect();
+        match self {
+            Self::AllOf(_) => Self::AllOf(tests),
+            Self::AnyOf(_) => Self::AnyOf(tests),
+        }
+    }
 }
 
 /// What a hit on a mutant means in a collected matrix. Later variants say more.
@@ -66,6 +64,11 @@ impl Status {
         self >= Self::Crashed
     }
 
+    /// Whether tests were run on it.
+    pub fn is_tried(self) -> bool {
+        self >= Self::Survived
+    }
+
     /// As the JSON output has it.
     pub fn name(self) -> &'static str {
         match self {
@@ -93,6 +96,7 @@ struct Entry {
     /// The file, the line and the operator.
     place: Option<(WordId, u32, WordId)>,
     status: Option<Status>,
+    runs_on_import: bool,
 }
 
 /// The vectors end at the last id that has an entry, so a plain table pays nothing for them.
@@ -100,12 +104,18 @@ struct Entry {
 pub struct Details {
     tests: Per<TestId, TestDetails>,
     requirements: Per<RequirementId, Entry>,
+    suspects: FxHashMap<RequirementId, Suspects>,
     words: NameIndex<WordId>,
 }
 
 impl Details {
     pub fn test(&self, test: TestId) -> Option<&TestDetails> {
         self.tests.get(test.index())
+    }
+
+    /// The tests of which anything is known come first, so this may end before the last test.
+    pub fn tests(&self) -> impl Iterator<Item = (TestId, &TestDetails)> {
+        self.tests.entries()
     }
 
     pub fn selector(&self, test: TestId) -> Option<&Selector> {
@@ -130,6 +140,8 @@ impl Details {
         let entry =
             |at: &RequirementId| self.requirements.get(at.index()).copied().unwrap_or_default();
         self.requirements = wanted.iter().map(entry).collect();
+        let moved = |(new, old)| Some((RequirementId::new(new), self.suspects.remove(old)?));
+        self.suspects = wanted.iter().enumerate().filter_map(moved).collect();
     }
 
     /// `None` for what is no mutant.
@@ -139,5 +151,28 @@ impl Details {
 
     pub fn set_status(&mut self, requirement: RequirementId, status: Status) {
         self.requirements.grown_to(requirement).status = Some(status);
+    }
+
+    /// The requirements that have a status, with it.
+    pub fn mutants(&self) -> impl Iterator<Item = (RequirementId, Status)> {
+        self.requirements.entries().filter_map(|(at, entry)| Some((at, entry.status?)))
+    }
+
+    /// Whether it also ran outside any test.
+    pub fn runs_on_import(&self, requirement: RequirementId) -> bool {
+        self.requirements.get(requirement.index()).is_some_and(|entry| entry.runs_on_import)
+    }
+
+    pub fn set_runs_on_import(&mut self, requirement: RequirementId) {
+        self.requirements.grown_to(requirement).runs_on_import = true;
+    }
+
+    /// `None` if the report does not narrow them down.
+    pub fn suspects(&self, mutant: RequirementId) -> Option<&Suspects> {
+        self.suspects.get(&mutant).filter(|suspects| !suspects.tests().is_empty())
+    }
+
+    pub fn set_suspects(&mut self, mutant: RequirementId, suspects: Suspects) {
+        self.suspects.insert(mutant, suspects);
     }
 }

@@ -3,6 +3,7 @@
 mod builder;
 mod cost;
 mod details;
+mod facts;
 mod names;
 
 use std::path::PathBuf;
@@ -10,10 +11,11 @@ use std::path::PathBuf;
 pub use builder::MatrixBuilder;
 pub use cost::Cost;
 pub(crate) use cost::{CostKind, Costs};
-pub(crate) use details::{Details, Kills, Place, Selector, Status};
+pub(crate) use details::{Details, Kills, Place, Status, Suspects};
+pub(crate) use facts::{Selector, Silence, TestDetails, TestOutcome, Unseen};
 pub(crate) use names::{NameIndex, Names};
 
-use crate::bits::{Per, RequirementId, Sets, TestId, ids};
+use crate::bits::{Id, Per, RequirementId, Set, Sets, TestId, ids};
 use crate::message::Warning;
 
 /// Which tests hit which requirements, and what each test costs.
@@ -25,6 +27,8 @@ pub struct Matrix {
     /// Labels only: a requirement is its position, and two may share a label.
     pub(crate) requirements: Names<RequirementId>,
     pub(crate) rows: Sets<TestId, RequirementId>,
+    /// The mutants that each test ran, where the report tells. It may end before the last test.
+    pub(crate) reach: Option<Sets<TestId, RequirementId>>,
     /// `None` when the input states no costs.
     pub(crate) costs: Option<Costs>,
     pub(crate) details: Details,
@@ -36,6 +40,9 @@ pub struct Matrix {
     pub(crate) has_only_own_ids: bool,
     /// Whether tests that hit nothing may be missing, with nothing to say which.
     pub(crate) omits_idle_tests: bool,
+    /// Whether the release that wrote results of format 1 may have read other tests, requirements
+    /// or costs from this input.
+    pub(crate) is_read_anew: bool,
     /// The files that were read beside or inside those that the caller named.
     pub(crate) opened: Vec<PathBuf>,
     pub(crate) warnings: Vec<Warning>,
@@ -60,32 +67,62 @@ impl Matrix {
 
     /// Those that failed on the unchanged program.
     pub(crate) fn failing_tests(&self) -> impl Iterator<Item = TestId> {
-        ids(self.tests.len()).filter(|&test| self.details.test(test).is_some_and(|t| t.is_failing))
+        let failing =
+            self.details.tests().filter(|(_, it)| it.outcome == Some(TestOutcome::Failed));
+        failing.map(|(test, _)| test)
     }
 
-    /// Those that hit nothing, of which the input therefore says nothing.
-    pub(crate) fn unmeasured_tests(&self) -> impl Iterator<Item = TestId> {
-        let is_said_to_be = |test| self.details.test(test).is_some_and(|own| own.is_unmeasured);
-        ids(self.tests.len()).filter(move |&test| self.rows.size(test) == 0 || is_said_to_be(test))
+    /// Whether it has hits other than those of imports.
+    pub(crate) fn has_own_hits(&self, test: TestId) -> bool {
+        self.rows.size(test) > 0
+            && !self.details.test(test).is_some_and(|facts| facts.has_only_import_hits)
     }
 
-    /// Those that the input itself says to keep.
-    pub(crate) fn pinned_tests(&self) -> impl Iterator<Item = TestId> {
-        ids(self.tests.len())
-            .filter(|&test| self.details.test(test).is_some_and(|t| t.must_be_kept))
+    pub(crate) fn reach_of(&self, test: TestId) -> Set<'_, RequirementId> {
+        let reach = self.reach.as_ref().filter(|reach| test.index() < reach.len());
+        reach.map_or(Set::List(&[]), |reach| reach.get(test))
+    }
+
+    /// The mutants that the test ran, of those that were tried.
+    pub(crate) fn mutants_run_by(&self, test: TestId) -> impl Iterator<Item = RequirementId> {
+        self.reach_of(test)
+            .iter()
+            .filter(|&at| self.details.status(at).is_some_and(Status::is_tried))
+    }
+
+    /// The mutants that were detected, as a rule by a time-out or a crash, and have no killer.
+    pub(crate) fn without_named_killer(&self) -> Vec<RequirementId> {
+        let detected = self.details.mutants().filter(|(_, status)| status.is_detected());
+        let mut detected: Vec<_> = detected.map(|(mutant, _)| mutant).collect();
+        if !detected.is_empty() {
+            let killed = self.rows.union_of_all();
+            detected.retain(|&mutant| !killed.contains(mutant));
+        }
+        detected
+    }
+
+    /// The test of this name, which is added with no hits and no cost if it is new.
+    pub(crate) fn add_test(&mut self, name: &str) -> TestId {
+        let test = self.tests.intern(name);
+        if test.index() == self.rows.len() {
+            self.rows.push(Set::List(&[]));
+        }
+        test
     }
 
     pub(crate) fn retain_requirements(&mut self, wanted: &[RequirementId]) {
         let (mut labels, mut new_id) =
             (Names::default(), Per::filled(None, self.requirements.len()));
         wanted.iter().for_each(|&at| new_id[at] = Some(labels.push(self.requirements.get(at))));
-        let mut rows = Sets::new(wanted.len());
-        for test in ids(self.tests.len()) {
-            rows.push_unsorted(
-                &mut self.rows.get(test).iter().filter_map(|at| new_id[at]).collect(),
-            );
-        }
-        (self.requirements, self.rows) = (labels, rows);
+        let renumbered = |old: &Sets<TestId, RequirementId>| {
+            let mut rows = Sets::new(wanted.len());
+            for test in ids(old.len()) {
+                rows.push_unsorted(&mut old.get(test).iter().filter_map(|at| new_id[at]).collect());
+            }
+            rows
+        };
+        (self.requirements, self.rows) = (labels, renumbered(&self.rows));
+        self.reach = self.reach.as_ref().map(renumbered);
         self.details.retain_requirements(wanted);
     }
 

@@ -16,7 +16,8 @@ pub fn warnings(matrix: &Matrix, constraints: &Constraints) -> impl Iterator<Ite
 }
 
 fn unknown_outcomes(matrix: &Matrix) -> Option<Warning> {
-    let is_unknown = |&test: &_| !matrix.details.test(test).is_some_and(|own| own.has_outcome);
+    let is_unknown =
+        |&test: &_| !matrix.details.test(test).is_some_and(|facts| facts.outcome.is_some());
     let unknown: Vec<&str> =
         ids(matrix.tests.len()).filter(is_unknown).map(|test| matrix.tests.get(test)).collect();
     (!unknown.is_empty()).then(|| {

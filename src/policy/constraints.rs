@@ -7,8 +7,9 @@ use std::str::FromStr;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+use crate::bits::{TestId, ids};
 use crate::error::{Error, Result};
-use crate::matrix::Cost;
+use crate::matrix::{Cost, Matrix};
 use crate::message::quoted;
 
 /// What a suite must obey. Start from the default and set fields.
@@ -39,6 +40,12 @@ pub struct Constraints {
     pub group_by: Option<GroupBy>,
     /// Cover as many requirements as this cost allows.
     pub budget: Option<CostLimit>,
+    /// Solve the bare set cover: judge every test by its hits, even one that failed or that
+    /// reached nothing.
+    pub hits_only: bool,
+    /// Whether these come from a result of format 1, which knew no evidence but `collect`'s marks.
+    #[serde(skip)]
+    pub(crate) is_of_format_1: bool,
 }
 
 impl Default for Constraints {
@@ -51,11 +58,19 @@ impl Default for Constraints {
             forbid_failing: false,
             group_by: None,
             budget: None,
+            hits_only: false,
+            is_of_format_1: false,
         }
     }
 }
 
 impl Constraints {
+    /// The tests that `keep_unmeasured` calls for.
+    pub(crate) fn kept_unmeasured(&self, matrix: &Matrix) -> impl Iterator<Item = TestId> {
+        let tests = if self.keep_unmeasured { matrix.tests.len() } else { 0 };
+        ids(tests).filter(|&test| !matrix.has_own_hits(test))
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         if self.budget.is_some() && self.cover.get() > 1 {
             return Err(Error::new(

@@ -2,17 +2,21 @@
 
 mod blind;
 mod constraints;
-mod glob;
+mod doubt;
+mod evidence;
+pub(crate) mod glob;
 mod groups;
 pub(crate) mod patterns;
 mod resolve;
 mod scope;
 
 pub use constraints::{Constraints, CostLimit, GroupBy};
+pub(crate) use doubt::Doubt;
+pub(crate) use evidence::Evidence;
 pub(crate) use groups::{Groups, Link, links_by};
 
-use crate::bits::{Mask, TestId};
-use crate::matrix::{Cost, CostKind, Costs, Matrix};
+use crate::bits::{Mask, RequirementId, Sets, TestId};
+use crate::matrix::{Cost, Costs, Matrix};
 use crate::message::Warning;
 
 #[derive(Clone, Debug)]
@@ -29,6 +33,8 @@ pub struct Policy {
     pub groups: Option<Groups>,
     /// The most that a suite may cost. It then covers what it can, and the forced tests fit.
     pub budget: Option<Cost>,
+    /// Its tests with a doubt are among the forced or the forbidden ones.
+    pub evidence: Evidence,
     pub warnings: Vec<Warning>,
 }
 
@@ -43,8 +49,19 @@ impl Policy {
             forbidden: none,
             groups: None,
             budget: None,
+            evidence: Evidence::default(),
             warnings: Vec::new(),
         }
+    }
+
+    /// The hits that count toward a cover.
+    pub fn hits<'a>(&'a self, matrix: &'a Matrix) -> &'a Sets<TestId, RequirementId> {
+        self.evidence.hits(matrix)
+    }
+
+    /// The tests that stay for want of evidence, in input order.
+    pub fn staying(&self) -> impl Iterator<Item = (TestId, Doubt)> {
+        self.evidence.doubts().filter(|&(test, _)| !self.forbidden.contains(test))
     }
 
     pub fn costs<'m>(&self, matrix: &'m Matrix) -> Option<&'m Costs> {
@@ -52,7 +69,7 @@ impl Policy {
     }
 
     pub fn counts_seconds(&self, matrix: &Matrix) -> bool {
-        self.costs(matrix).is_some_and(|costs| costs.kind == CostKind::Seconds)
+        self.costs(matrix).is_some_and(|costs| costs.kind.is_time())
     }
 
     pub fn unit(&self, matrix: &Matrix) -> Cost {

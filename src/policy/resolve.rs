@@ -1,7 +1,9 @@
 //! Turns constraints that are stated by name into the policy of one matrix.
 
 use super::scope::scope;
-use super::{Constraints, CostLimit, GroupBy, Groups, Link, Policy, blind, links_by, patterns};
+use super::{
+    Constraints, CostLimit, Evidence, GroupBy, Groups, Link, Policy, blind, links_by, patterns,
+};
 use crate::bits::{TestId, ids};
 use crate::error::{Error, Result};
 use crate::matrix::{Cost, Matrix};
@@ -32,15 +34,31 @@ impl Policy {
         }
         policy.groups = Groups::joining(matrix.tests.len(), &links);
         policy.check_for_conflict(matrix)?;
-        policy.groups.iter().for_each(|groups| groups.complete(&mut policy.forbidden));
-        let unmeasured = matrix.unmeasured_tests().filter(|_| constraints.keep_unmeasured);
-        let allowed =
-            matrix.pinned_tests().chain(unmeasured).filter(|&t| !policy.forbidden.contains(t));
-        allowed.for_each(|test| policy.forced.insert(test));
-        policy.groups.iter().for_each(|groups| groups.complete(&mut policy.forced));
+        if let Some(groups) = &policy.groups {
+            groups.complete(&mut policy.forbidden);
+        }
+        policy.evidence = match constraints {
+            Constraints { hits_only: true, .. } => Evidence::default(),
+            Constraints { is_of_format_1: true, .. } => Evidence::of_format_1(matrix),
+            _ => Evidence::of(matrix, &policy.forbidden),
+        };
+        let staying = policy.evidence.doubts().map(|(test, _)| test);
+        let allowed = staying.chain(constraints.kept_unmeasured(matrix));
+        for test in allowed.filter(|&test| !policy.forbidden.contains(test)) {
+            policy.forced.insert(test);
+        }
+        if let Some(groups) = &policy.groups {
+            groups.complete(&mut policy.forced);
+        }
         policy.budget =
             constraints.budget.map(|limit| policy.in_cost(matrix, limit)).transpose()?;
         Ok(policy)
+    }
+
+    /// What holds when the user asks for nothing.
+    pub fn by_evidence(matrix: &Matrix) -> Self {
+        Self::resolve(matrix, false, &Constraints::default(), Vec::new())
+            .expect("only a constraint can fail")
     }
 
     fn check_for_conflict(&self, matrix: &Matrix) -> Result<()> {
@@ -83,10 +101,17 @@ impl Policy {
         let needed = unit.times(self.total(matrix, self.forced.iter()));
         if needed > budget {
             let (needed, budget) = (grouped(needed), grouped(budget));
-            return Err(Error::new(format!(
+            let error = Error::new(format!(
                 "the tests that must be kept cost {needed}, more than the budget of {budget}"
-            ))
-            .fix("raise --budget, or keep fewer"));
+            ));
+            return Err(error.fix(match self.staying().count() {
+                0 => "raise --budget, or keep fewer".to_owned(),
+                count => format!(
+                    "raise --budget; among them, for want of evidence, {} that only --forbid or \
+                     --hits-only lets go",
+                    counted(count, "test")
+                ),
+            }));
         }
         Ok(budget)
     }

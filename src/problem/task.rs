@@ -20,10 +20,11 @@ pub struct Task<'m> {
 }
 
 impl<'m> Task<'m> {
-    pub fn of(matrix: &'m Matrix, policy: &Policy) -> Self {
+    pub fn of(matrix: &'m Matrix, policy: &'m Policy) -> Self {
+        let hits = policy.hits(matrix);
         let Some(groups) = &policy.groups else {
             return Self {
-                rows: Cow::Borrowed(&matrix.rows),
+                rows: Cow::Borrowed(hits),
                 cost: ids(matrix.tests.len()).map(|test| policy.units(matrix, test)).collect(),
                 cover: policy.cover,
                 own_cover: None,
@@ -32,7 +33,7 @@ impl<'m> Task<'m> {
             };
         };
         let mut rows = Sets::new(matrix.requirements.len());
-        groups.all().iter().for_each(|group| rows.push_union(&matrix.rows, group));
+        groups.all().iter().for_each(|group| rows.push_union(hits, group));
         let cost = |group: &Vec<TestId>| policy.total(matrix, group.iter().copied());
         Self {
             rows: Cow::Owned(rows),

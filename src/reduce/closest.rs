@@ -1,7 +1,9 @@
 //! Among the suites of the best cost, the one that differs least from a previous suite.
 //!
 //! The rules keep only one optimum, so the preference goes into the costs of a second run.
+//! Measured times are equal for this purpose if they differ by no more than their noise.
 
+use super::noise::Noise;
 use super::{Solver, Watch};
 use crate::bits::{Mask, TestId, ids};
 use crate::matrix::Matrix;
@@ -11,12 +13,20 @@ use crate::problem::Task;
 use crate::verify::{Coverage, find_tests};
 
 /// How a suite differs from the previous one, among the tests of this input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Change {
     pub added: usize,
     pub removed: usize,
     /// Whether it is proven that no equally good suite differs less.
     pub closest: bool,
+}
+
+impl Change {
+    pub fn between(previous: &Mask<TestId>, suite: &Mask<TestId>) -> Self {
+        let added = suite.iter().filter(|&test| !previous.contains(test)).count();
+        let removed = previous.iter().filter(|&test| !suite.contains(test)).count();
+        Self { added, removed, closest: added + removed == 0 }
+    }
 }
 
 pub struct Previous {
@@ -29,16 +39,15 @@ impl Previous {
         let (tests, unknown) = find_tests(matrix, names);
         let stale = (!unknown.is_empty()).then(|| {
             let (count, names) = (counted(unknown.len(), "name"), examples(&unknown));
-            let message = format!("the previous suite has {count} that the input lacks: {names}");
+            let message = format!("the previous suite has {count} that the input lacks: {names}; the new suite can take its place");
             Warning::new("stale-previous", message)
         });
         Self { tests, warnings: stale.into_iter().collect() }
     }
 
     pub fn change(&self, suite: &Mask<TestId>, is_proven: bool) -> Change {
-        let added = suite.iter().filter(|&test| !self.tests.contains(test)).count();
-        let removed = self.tests.iter().filter(|&test| !suite.contains(test)).count();
-        Change { added, removed, closest: is_proven || added + removed == 0 }
+        let change = Change::between(&self.tests, suite);
+        Change { closest: change.closest || is_proven, ..change }
     }
 
     /// A list of dropped tests reads like any other, and would pull the suite the wrong way.
@@ -84,7 +93,7 @@ impl<'a> Solver<'a> {
             return false;
         }
         // One unit of cost then outweighs all the distance that there is to gain.
-        let Some(task) = self.with_distance_as_cost(previous, distance + 1) else { return false };
+        let Some(task) = self.biased(previous, distance + 1, |_| 1) else { return false };
         let silent = Watch { stop: watch.stop, ..Watch::NONE };
         let found = self.cheapest(Some(&task), Some(suite), &silent);
         let closer = Task::outer(matrix, policy, &found.tests);
@@ -97,12 +106,54 @@ impl<'a> Solver<'a> {
         is_taken && found.cost == found.bound
     }
 
-    /// `None` if the costs would overflow.
-    fn with_distance_as_cost(&self, previous: &Previous, factor: u64) -> Option<Task<'a>> {
+    /// Replaces the cheapest cover with one that is closer to the previous suite, if what that
+    /// costs more may be noise. Says whether it did.
+    pub(super) fn stay_within_noise(
+        &mut self,
+        previous: &Previous,
+        suite: &mut Mask<TestId>,
+        watch: &Watch<'_>,
+    ) -> bool {
+        let (matrix, policy) = (self.matrix, self.policy);
+        let Some(noise) = Noise::of(matrix, policy) else { return false };
+        let least = policy.total(matrix, suite.iter());
+        let is_good_enough = |other: &Mask<TestId>| {
+            let coverage = Coverage::of(matrix, policy, other);
+            let saving = coverage.cost.saturating_sub(least);
+            let is_noise = saving <= noise.of_suite(coverage.cost, other.count());
+            is_noise && coverage.lost.is_empty() && coverage.obeys_policy()
+        };
+        let mut other = previous.tests.clone();
+        policy.forced.iter().for_each(|test| other.insert(test));
+        if !is_good_enough(&other) && !watch.stop.is_due() {
+            // A test then changes only where that saves more than its own noise.
+            let bias = |test| noise.of_test(policy.units(matrix, test));
+            let Some(task) = self.biased(previous, 1, bias) else { return false };
+            let silent = Watch { stop: watch.stop, ..Watch::NONE };
+            let found = self.cheapest(Some(&task), Some(&other), &silent);
+            other = Task::outer(matrix, policy, &found.tests);
+        }
+        let is_taken =
+            previous.distance(&other) < previous.distance(suite) && is_good_enough(&other);
+        if is_taken {
+            *suite = other;
+        }
+        is_taken
+    }
+
+    /// The task with its costs times `factor`, less `bias` for a test of the previous suite and
+    /// plus that for any other. `None` if the costs would overflow.
+    fn biased(
+        &self,
+        previous: &Previous,
+        factor: u64,
+        bias: impl Fn(TestId) -> u64,
+    ) -> Option<Task<'a>> {
         let mut task = self.task.clone();
         let mut total = 0i64;
         for inner in ids(task.rows.len()) {
-            let step = |&test: &TestId| if previous.tests.contains(test) { -1 } else { 1 };
+            let sign = |test| if previous.tests.contains(test) { -1 } else { 1 };
+            let step = |&test: &TestId| sign(test) * i128::from(bias(test));
             let steps: i128 = Task::members(self.policy, &inner).iter().map(step).sum();
             let cost = i128::from(task.cost[inner]) * i128::from(factor) + steps;
             // What costs less than nothing is in every optimum.

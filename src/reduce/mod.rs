@@ -6,6 +6,8 @@ mod certify;
 mod cheapest;
 mod closest;
 mod core;
+mod mend;
+mod noise;
 mod notes;
 mod options;
 mod order;
@@ -20,6 +22,8 @@ mod within;
 use std::time::{Duration, Instant};
 
 pub(crate) use closest::Change;
+pub(crate) use mend::mend;
+pub(crate) use notes::require_hits;
 pub use options::{Algorithm, Options, Order};
 pub(crate) use order::by_value;
 pub(crate) use outcome::Goal;
@@ -39,7 +43,11 @@ use crate::policy::Policy;
 /// The suite and its lower bound are checked against `matrix` before they are returned. The work
 /// runs in the current `rayon` pool, and the outcome does not depend on its size.
 ///
-/// It fails if the options contradict each other or the matrix, as when a test to keep is unknown.
+/// A test that the input gives no evidence on, such as one that failed, stays and replaces no other,
+/// unless [`Constraints::hits_only`](crate::Constraints::hits_only) is set.
+///
+/// It fails if the options contradict each other or the matrix, as when a test to keep is unknown,
+/// and if no test hits anything.
 ///
 /// ```
 /// use suitecut::{MatrixBuilder, Options, reduce};
@@ -53,6 +61,7 @@ use crate::policy::Policy;
 /// ```
 pub fn reduce(matrix: &Matrix, options: &Options) -> Result<Outcome> {
     let policy = Policy::resolve(matrix, options.unit_cost, &options.constraints, Vec::new())?;
+    require_hits(matrix, &policy, &options.constraints)?;
     reduce_under(matrix, &policy, options, &Watch::NONE)
 }
 

@@ -90,6 +90,7 @@ pub struct Options {
     #[serde(flatten)]
     pub constraints: Constraints,
     /// The names of an earlier suite. Of the best suites, the one closest to it is taken.
+    /// Measured times count as equal within their noise.
     pub previous: Option<Vec<String>>,
     /// The order of [`Outcome::selected`](crate::Outcome::selected).
     pub order: Order,

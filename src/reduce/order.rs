@@ -18,7 +18,7 @@ pub fn by_value(matrix: &Matrix, policy: &Policy, tests: &[TestId]) -> Vec<TestI
         fresh.clear();
         for &test in group {
             let known = fresh.len();
-            fresh.extend(matrix.rows.get(test).within(uncovered));
+            fresh.extend(policy.hits(matrix).get(test).within(uncovered));
             fresh[known..].iter().for_each(|&at| uncovered.remove(at));
         }
         fresh.iter().for_each(|&at| uncovered.insert(at));

@@ -57,6 +57,8 @@ pub struct Outcome {
     pub(crate) unit: Cost,
     pub(crate) certificate: Certificate,
     pub(crate) change: Option<Change>,
+    /// The cost of a cheaper suite that was passed over, since the saving may be noise.
+    pub(crate) cheapest_found: Option<Cost>,
     pub(crate) statistics: Statistics,
     pub(crate) phases: Phases,
 }
@@ -102,10 +104,7 @@ impl Outcome {
         if options.order == Order::Value {
             kept = by_value(matrix, policy, &kept);
         }
-        let barred_hits = matrix.rows.union(policy.forbidden.iter());
-        let out_of_reach = ids(matrix.requirements.len()).filter(|&at| coverage.demand[at] == 0);
-        let (forbidden_loss, uncoverable): (Vec<_>, _) =
-            out_of_reach.partition(|&at| barred_hits.contains(at));
+        let (uncoverable, forbidden_loss) = coverage.out_of_reach(matrix, policy);
         Self {
             selected: kept.iter().map(|&test| matrix.tests.get(test).to_owned()).collect(),
             tests: matrix.tests.len(),
@@ -122,6 +121,7 @@ impl Outcome {
             unit,
             certificate,
             change: None,
+            cheapest_found: None,
             statistics,
             phases,
         }

@@ -53,7 +53,9 @@ pub fn reduce_under(
         claim = solver.within(limit, &starts, &second);
         previous.iter().for_each(|previous| previous.prefer(matrix, policy, &mut claim.suite));
     } else {
-        if let Some(previous) = &previous {
+        if let Some(previous) = &previous
+            && !solver.stay_within_noise(previous, &mut claim.suite, &second)
+        {
             is_closest = solver.approach(previous, &mut claim.suite, &second);
         }
         if policy.budget.is_some() {
@@ -66,6 +68,8 @@ pub fn reduce_under(
         previous.as_ref().map(|previous| previous.change(&checked.claim.suite, is_closest));
     let mut outcome = Outcome::new(matrix, policy, options, checked, statistics, solver.phases);
     outcome.change = change;
+    let cheapest = policy.unit(matrix).times(cost);
+    outcome.cheapest_found = Some(cheapest).filter(|&cheapest| cheapest < outcome.cost());
     if let Some(previous) = previous {
         let suspicion = previous.suspicion(matrix, &outcome.suite());
         outcome.warnings.extend(previous.warnings.into_iter().chain(suspicion));

@@ -63,7 +63,7 @@ impl Supply {
             Per::filled(Vec::new(), matrix.requirements.len());
         for group in task.eligible() {
             for &test in Task::members(policy, &group) {
-                matrix.rows.get(test).iter().for_each(|at| match offers[at].last_mut() {
+                policy.hits(matrix).get(test).iter().for_each(|at| match offers[at].last_mut() {
                     Some((last, tests)) if *last == group => *tests = policy.cover.min(*tests + 1),
                     _ => offers[at].push((group, 1)),
                 });

@@ -98,7 +98,7 @@ fn choices(
 ) -> Vec<Choice> {
     let weighted = weight_of.entries().filter(|&(_, &weight)| weight > 0);
     let weighted = Mask::of(demand.len(), weighted.map(|(at, _)| at));
-    let hit = |&test: &TestId| matrix.rows.get(test).within(&weighted);
+    let hit = |&test: &TestId| policy.hits(matrix).get(test).within(&weighted);
     let choice = |leader: TestId| {
         let group = policy.group_of(&leader);
         let weight = if let [only] = group {

@@ -1,6 +1,6 @@
 //! Counts what a suite covers, and what it ought to.
 
-use crate::bits::{Mask, Per, RequirementId, TestId};
+use crate::bits::{Mask, Per, RequirementId, Sets, TestId};
 use crate::matrix::Matrix;
 use crate::policy::Policy;
 
@@ -21,8 +21,9 @@ pub struct Coverage {
 
 impl Coverage {
     pub fn of(matrix: &Matrix, policy: &Policy, suite: &Mask<TestId>) -> Self {
-        let demand = hits_up_to(policy.cover, matrix, policy.eligible(matrix));
-        let reached = hits_up_to(policy.cover, matrix, suite.iter());
+        let rows = policy.hits(matrix);
+        let demand = hits_up_to(policy.cover, rows, policy.eligible(matrix));
+        let reached = hits_up_to(policy.cover, rows, suite.iter());
         let lost = demand.entries().filter(|&(requirement, &demand)| reached[requirement] < demand);
         let mut owed = suite.clone();
         policy.groups.iter().for_each(|groups| groups.complete(&mut owed));
@@ -44,6 +45,17 @@ impl Coverage {
         self.coverable - self.lost.len()
     }
 
+    /// What no test hits, and what only forbidden tests hit.
+    pub fn out_of_reach(
+        &self,
+        matrix: &Matrix,
+        policy: &Policy,
+    ) -> (Vec<RequirementId>, Vec<RequirementId>) {
+        let barred_hits = policy.hits(matrix).union(policy.forbidden.iter());
+        let unwanted = self.demand.entries().filter(|&(_, &demand)| demand == 0);
+        unwanted.map(|(at, _)| at).partition(|&at| !barred_hits.contains(at))
+    }
+
     pub fn obeys_policy(&self) -> bool {
         self.missing.is_empty() && self.barred.is_empty() && self.is_within_budget != Some(false)
     }
@@ -57,15 +69,15 @@ impl Coverage {
 /// How many of `tests` hit each requirement, counted no further than `most`.
 fn hits_up_to(
     most: u32,
-    matrix: &Matrix,
+    rows: &Sets<TestId, RequirementId>,
     tests: impl Iterator<Item = TestId>,
 ) -> Per<RequirementId, u32> {
-    let mut hits = Per::filled(0, matrix.requirements.len());
+    let mut hits = Per::filled(0, rows.universe());
     // Skipping the requirements that have enough makes a dense row a matter of words.
     let mut wanting = Mask::full(hits.len());
     let mut counted = Vec::new();
     for test in tests {
-        matrix.rows.get(test).within(&wanting).for_each(|requirement| counted.push(requirement));
+        rows.get(test).within(&wanting).for_each(|requirement| counted.push(requirement));
         for requirement in counted.drain(..) {
             hits[requirement] += 1;
             if hits[requirement] == most {

@@ -20,6 +20,9 @@ pub struct Verdict {
     pub requirements: usize,
     /// The labels of those that the suite does not cover, in input order.
     pub lost: Vec<String>,
+    /// The tests that the suite lacks, though the input gives no evidence for dropping them, as
+    /// for one that failed or was skipped.
+    pub missing: Vec<String>,
     /// The names in the suite that are no test of the matrix. They cover nothing.
     pub unknown: Vec<String>,
 }
@@ -35,9 +38,10 @@ pub struct Verdict {
 /// ```
 pub fn verify(matrix: &Matrix, suite: impl IntoIterator<Item = impl AsRef<str>>) -> Verdict {
     let (suite, unknown) = find_tests(matrix, suite);
-    let coverage = Coverage::of(matrix, &Policy::plain(matrix, true), &suite);
+    let coverage = Coverage::of(matrix, &Policy::by_evidence(matrix), &suite);
     let lost = coverage.lost.iter().map(|&lost| matrix.requirements.get(lost).to_owned());
-    Verdict { requirements: coverage.coverable, lost: lost.collect(), unknown }
+    let missing = coverage.missing.iter().map(|&test| matrix.tests.get(test).to_owned()).collect();
+    Verdict { requirements: coverage.coverable, lost: lost.collect(), missing, unknown }
 }
 
 /// The tests with these names, and the names that no test has.

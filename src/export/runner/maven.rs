@@ -58,7 +58,7 @@ fn select(choice: &Choice<'_>) -> Result<Selection> {
     let tests = junit::tests(choice.matrix)?;
     let classes = match choice.listed {
         Listed::Kept => included(&tests, choice.kept),
-        Listed::Dropped => excluded(&tests, &choice.dropped()),
+        Listed::Dropped => excluded(&tests, choice.dropped),
     };
     let text: String =
         classes.iter().map(|(class, part)| line(class, part, choice.listed)).collect();

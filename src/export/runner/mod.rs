@@ -21,7 +21,7 @@ use clap::ValueEnum;
 
 pub use self::pytest::{DESELECT, NodeIds};
 use super::list::Listed;
-use crate::bits::{Mask, TestId, ids};
+use crate::bits::TestId;
 use crate::error::{Error, Result};
 use crate::matrix::Matrix;
 use crate::message::{Warning, quoted};
@@ -52,6 +52,8 @@ pub struct Choice<'a> {
     /// Never empty, and closed under the runner's links. In input order, unless the user asked for
     /// another.
     pub kept: &'a [TestId],
+    /// In input order. A test that runs apart is in neither list.
+    pub dropped: &'a [TestId],
     /// Whether the selection names the tests to run, or those to leave out.
     pub listed: Listed,
     /// Where the selection is written. `None` is standard output.
@@ -117,17 +119,11 @@ impl Runner {
 }
 
 impl Choice<'_> {
-    /// In input order.
-    fn dropped(&self) -> Vec<TestId> {
-        let kept = Mask::of(self.matrix.tests.len(), self.kept.iter().copied());
-        ids(self.matrix.tests.len()).filter(|&test| !kept.contains(test)).collect()
-    }
-
     /// The tests that the selection names.
     fn listed_tests(&self) -> Vec<TestId> {
         match self.listed {
             Listed::Kept => self.kept.to_vec(),
-            Listed::Dropped => self.dropped(),
+            Listed::Dropped => self.dropped.to_vec(),
         }
     }
 

@@ -9,9 +9,11 @@ use rustc_hash::FxHashMap;
 
 use super::source::Source;
 use super::{Criterion, ReadOptions};
-use crate::bits::ids;
+use crate::bits::{RequirementId, TestId, ids};
 use crate::error::{Error, Result};
-use crate::matrix::{CostKind, Kills, Matrix, Place, Selector, Status};
+use crate::matrix::{
+    CostKind, Kills, Matrix, Place, Selector, Silence, Status, TestOutcome, Unseen,
+};
 use crate::message::{Warning, quoted};
 
 const BRANCH: &str = "branch";
@@ -70,10 +72,14 @@ pub fn complete(matrix: &mut Matrix, path: Option<&Path>, options: &ReadOptions)
         };
         matrix.details.set_status(at, status);
     }
+    for test in ids(matrix.tests.len()) {
+        matrix.details.test_mut(test).silence = Some(Silence::ReachedNothing);
+    }
     let kills = companion.as_ref().map_or(Kills::Unstated, |companion| companion.kills);
     if companion.is_none() {
         let message = "the .meta.json file of this collected matrix is not beside it, so the kind of \
-            kill, the failing tests and the tests that must be kept are unknown";
+            kill and the tests that were measured only in part are unknown; name the file that \
+            collect -o wrote, with its .meta.json";
         matrix.warnings.push(Warning::new("missing-companion", message));
     }
     (matrix.kills, matrix.is_truncated) = (Some(kills), kills == Kills::First);
@@ -105,12 +111,42 @@ fn apply(matrix: &mut Matrix, companion: &Companion) -> Result<()> {
         let seconds = matrix.costs.as_ref().map(|costs| costs.of(test));
         let details = matrix.details.test_mut(test);
         (details.selector, details.seconds) = (Some(Selector::Pytest(name.to_owned())), seconds);
-        (details.has_outcome, details.is_failing) = (true, own.outcome == Outcome::Failed);
-        (details.must_be_kept, details.is_unmeasured) = (own.keep.is_some(), own.unmeasured);
+        details.outcome = Some(match own.outcome {
+            Outcome::Passed => TestOutcome::Passed,
+            Outcome::Failed => TestOutcome::Failed,
+            Outcome::Skipped => TestOutcome::Skipped,
+            Outcome::NotRun => TestOutcome::NotRun,
+        });
+        details.unseen = own.keep.and_then(|keep| match keep {
+            Keep::Subprocess => Some(Unseen::Subprocess),
+            Keep::Cache => Some(Unseen::Cache),
+            Keep::Import => Some(Unseen::Import),
+            Keep::NeedsOthers => Some(Unseen::NeedsOthers),
+            Keep::NotRun => None,
+        });
+        details.has_only_import_hits = own.unmeasured;
     }
-    matrix.costs.iter_mut().for_each(|costs| costs.kind = CostKind::Seconds);
-    matrix.warnings.extend(companion.kept_tests());
+    if let Some(costs) = &mut matrix.costs {
+        costs.kind = CostKind::Measured;
+    }
     Ok(())
+}
+
+/// Leaves only these requirements. In a collected matrix every test has the hits of the imports, so
+/// one that is left with no more than all others have may have none of its own.
+pub fn retain(matrix: &mut Matrix, wanted: &[RequirementId]) {
+    let measured: Vec<TestId> =
+        ids(matrix.tests.len()).filter(|&test| matrix.rows.size(test) > 0).collect();
+    if matrix.kills.is_some() {
+        let is_shared = |&at: &_| measured.iter().all(|&test| matrix.rows.get(test).contains(at));
+        let own = wanted.iter().copied().filter(|at| !is_shared(at));
+        let own = crate::bits::Mask::of(matrix.requirements.len(), own);
+        for &test in &measured {
+            let has_none = matrix.rows.get(test).count_within(&own) == 0;
+            matrix.details.test_mut(test).has_only_import_hits |= has_none;
+        }
+    }
+    matrix.retain_requirements(wanted);
 }
 
 /// Leaves only the branches, or only the mutants.

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::import::table::guard::unguarded;
 use crate::import::table::keywords;
 use crate::import::table::notation::Notation;
-use crate::matrix::Matrix;
+use crate::matrix::{CostKind, Matrix};
 use crate::message::{examples, quoted};
 
 /// How far down the header is looked for.
@@ -49,8 +49,8 @@ impl Row {
     }
 }
 
-/// The times of the matrix's tests, and a name from the file for messages.
-pub fn read(text: &str, matrix: &Matrix) -> Result<(Times, Option<String>)> {
+/// The times of the matrix's tests, their kind, and a name from the file for messages.
+pub fn read(text: &str, matrix: &Matrix) -> Result<(Times, CostKind, Option<String>)> {
     // The right separator is the one that splits off the most names of the input.
     let known = |rows: &[Row]| {
         rows.iter()
@@ -91,7 +91,9 @@ pub fn read(text: &str, matrix: &Matrix) -> Result<(Times, Option<String>)> {
         }
     }
     notation.refuse_mixed_decimals()?;
-    Ok((times, body.last().and_then(|row| row.cells.get(name_column)).cloned()))
+    let is_typed = header.is_some_and(|at| keywords::is_cost(&rows[at].cells[time_column]));
+    let kind = if is_typed { CostKind::Seconds } else { CostKind::Measured };
+    Ok((times, kind, body.last().and_then(|row| row.cells.get(name_column)).cloned()))
 }
 
 fn rows(text: &str, separator: u8) -> Vec<Row> {

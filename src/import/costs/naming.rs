@@ -3,46 +3,18 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Times;
 use super::junit::Case;
-use crate::bits::{TestId, ids};
-use crate::matrix::{Cost, Matrix, Selector};
-use crate::message::{Warning, counted, examples};
+use crate::bits::{Per, TestId, ids};
+use crate::matrix::{Matrix, Selector};
 
-/// Also notes the tests whose cases failed, and the cases that have no test.
-pub fn match_cases(matrix: &mut Matrix, cases: &[Case]) -> Times {
+/// For each test, the positions of its cases.
+pub fn match_cases(matrix: &Matrix, cases: &[Case]) -> Per<TestId, Vec<usize>> {
     let mut by_key: FxHashMap<Key, Vec<usize>> = FxHashMap::default();
     for (at, case) in cases.iter().enumerate() {
         keys_of_case(case).into_iter().for_each(|key| by_key.entry(key).or_default().push(at));
     }
-    let mut is_matched = vec![false; cases.len()];
-    let tests = ids(matrix.tests.len());
-    let time = |test: TestId| {
-        let own = keys_of_test(matrix, test).into_iter().find_map(|key| by_key.get(&key))?;
-        own.iter().for_each(|&at| is_matched[at] = true);
-        let details = matrix.details.test_mut(test);
-        details.has_outcome = true;
-        details.is_failing |= own.iter().any(|&at| cases[at].is_failing);
-        own.iter().filter_map(|&at| cases[at].seconds).reduce(Cost::plus)
-    };
-    let times = tests.map(time).collect();
-    let absent = cases.iter().zip(is_matched).filter(|(case, known)| !known && !case.is_skipped);
-    matrix.warnings.extend(absent_tests(absent.map(|(case, _)| case.title()).collect()));
-    // That warning names the omitted tests, if there are any.
-    matrix.omits_idle_tests = false;
-    times
-}
-
-/// A coverage report leaves out a test that hit nothing, so only the times show that it exists.
-fn absent_tests(titles: Vec<String>) -> Option<Warning> {
-    (!titles.is_empty()).then(|| {
-        let (count, names) = (counted(titles.len(), "test"), examples(&titles));
-        let message = format!(
-            "the times have {count} that the input lacks: {names}; \
-             a selection of the kept tests leaves such tests out, and one with --dropped runs them"
-        );
-        Warning::new("absent-tests", message)
-    })
+    let cases_of = |test| keys_of_test(matrix, test).into_iter().find_map(|key| by_key.get(&key));
+    ids(matrix.tests.len()).map(|test| cases_of(test).cloned().unwrap_or_default()).collect()
 }
 
 #[derive(PartialEq, Eq, Hash)]

@@ -17,7 +17,7 @@ pub fn plot(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> Lines {
     let kind = policy.costs(matrix).map(|costs| costs.kind);
     let title = match kind {
         None => "Tests run",
-        Some(CostKind::Seconds) => "Measured test time (s)",
+        Some(CostKind::Measured | CostKind::Seconds) => "Measured test time (s)",
         Some(CostKind::Stated | CostKind::Weight) => "Cost",
     };
     let end = all.points.last().map_or(0.0, |&(cost, _)| cost);
@@ -35,7 +35,7 @@ fn steps(matrix: &Matrix, policy: &Policy, tests: &[TestId], coverable: usize) -
     let (mut spent, mut covered, mut fresh) = (0, 0, Vec::new());
     let mut points = vec![(0.0, 0.0)];
     for &test in tests {
-        fresh.extend(matrix.rows.get(test).within(&uncovered));
+        fresh.extend(policy.hits(matrix).get(test).within(&uncovered));
         spent += policy.units(matrix, test);
         let cost = unit.times(spent).to_f64();
         let point = |covered| (cost, 100.0 * covered as f64 / coverable.max(1) as f64);

@@ -40,7 +40,7 @@ impl<'a> Table<'a> {
         let (mut reasons, mut rows) = (BTreeMap::new(), Vec::new());
         for (test, is_kept, reason, passages) in explained {
             reasons.insert(reason, label(reason));
-            let (name, hits) = (matrix.tests.get(test), matrix.rows.size(test));
+            let (name, hits) = (matrix.tests.get(test), explainer.hit_count(test));
             let cost = explainer.cost(test);
             let cost_text = texts.intern(&amount(matrix, policy, cost)).index();
             let passages = passages.iter().map(|it| pack(explainer, it, &mut texts)).collect();
@@ -70,6 +70,7 @@ fn pack(
 
 fn label(reason: Reason) -> &'static str {
     match reason {
+        Reason::Unjudged => "Kept for want of evidence",
         Reason::Forced => "Kept by policy",
         Reason::Only => "Kept for what only they cover",
         Reason::Cover => "Kept for --cover",

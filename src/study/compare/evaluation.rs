@@ -48,7 +48,9 @@ impl Evaluation {
         let mut warnings: Vec<Warning> = other.warnings().iter().map(|own| own.of(&name)).collect();
         if !strangers.is_empty() {
             let (count, names) = (counted(strangers.len(), "test"), examples(&strangers));
-            let message = format!("{name} has {count} that the input lacks, set aside: {names}");
+            let message = format!(
+                "{name} has {count} that the input lacks, set aside: {names}; check that both name their tests alike"
+            );
             warnings.push(Warning::new("unknown-tests", message));
         }
         Ok(Self { name, rows, by_tests, warnings })

@@ -40,9 +40,9 @@ impl Subject {
         Policy::plain(&self.matrix, false)
     }
 
-    pub fn warnings(&self) -> impl Iterator<Item = Warning> {
+    pub fn warnings(&self) -> Vec<Warning> {
         let of_evaluation = self.evaluation.iter().flat_map(|evaluation| &evaluation.warnings);
-        self.matrix.warnings().iter().chain(of_evaluation).map(|warning| warning.of(&self.name))
+        self.matrix.warnings().iter().chain(of_evaluation).cloned().collect()
     }
 
     /// The entrants take turns in a random order, so that whatever slows the machine slows them alike.

@@ -15,7 +15,7 @@ pub struct Coverers {
 impl Explainer<'_> {
     pub(super) fn coverers(&self, requirement: RequirementId) -> Coverers {
         let mut coverers = Coverers::default();
-        let rows = &self.matrix.rows;
+        let rows = self.policy.hits(self.matrix);
         for test in ids(rows.len()).filter(|&test| rows.get(test).contains(requirement)) {
             match (self.suite.contains(test), self.policy.forbidden.contains(test)) {
                 (true, _) => coverers.kept.push(test),

@@ -5,6 +5,9 @@ use crate::error::Result;
 use crate::matrix::Matrix;
 use crate::policy::{Constraints, Policy, patterns};
 
+/// In place of a flag, for a test that stays for want of evidence.
+pub const THE_INPUT: &str = "the input";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Directive {
     pub flag: &'static str,
@@ -21,11 +24,10 @@ pub fn directives(
 ) -> Result<Per<TestId, Option<Directive>>> {
     let count = matrix.tests.len();
     let failing = matrix.failing_tests().filter(|_| constraints.forbid_failing);
-    let unmeasured = matrix.unmeasured_tests().filter(|_| constraints.keep_unmeasured);
     let flags = [
         ("--keep", true, patterns::matching(matrix, &constraints.keep)?),
-        ("--keep-unmeasured", true, Mask::of(count, unmeasured)),
-        ("the input", true, Mask::of(count, matrix.pinned_tests())),
+        ("--keep-unmeasured", true, Mask::of(count, constraints.kept_unmeasured(matrix))),
+        (THE_INPUT, true, Mask::of(count, policy.staying().map(|(test, _)| test))),
         ("--forbid", false, patterns::matching(matrix, &constraints.forbid)?),
         ("--forbid-failing", false, Mask::of(count, failing)),
     ];

@@ -9,7 +9,9 @@ use crate::bits::{RequirementId, TestId};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Reason {
-    /// Kept, as a flag demands.
+    /// Kept for want of evidence, and it stands in for no other test.
+    Unjudged,
+    /// Kept, as a flag or the input demands.
     Forced,
     /// Kept, and no other kept test hits one of its requirements.
     Only,
@@ -21,7 +23,7 @@ pub enum Reason {
     Redundant,
     /// Dropped, as a flag demands.
     Forbidden,
-    /// Dropped, and it hits nothing.
+    /// Dropped, though the input does not show what it checks.
     Unmeasured,
     /// Dropped, and the budget gives up one of its requirements.
     Budget,
@@ -46,21 +48,23 @@ impl Explainer<'_> {
     pub fn facts(&self, test: TestId) -> Facts {
         let is_kept = self.suite.contains(test);
         let (mut alone, mut short) = (Vec::new(), Vec::new());
-        self.matrix.rows.get(test).iter().for_each(|at| {
-            match self.kept.count(at) - u32::from(is_kept) {
-                0 => alone.push(at),
-                others if others < self.demand(at) => short.push(at),
-                _ => {}
-            }
+        self.row(test).iter().for_each(|at| match self.kept.count(at) - u32::from(is_kept) {
+            0 => alone.push(at),
+            others if others < self.demand(at) => short.push(at),
+            _ => {}
         });
+        let can_stand_in = self.policy.evidence.can_stand_in(test);
+        let is_silent =
+            || self.hit_count(test) == 0 && self.matrix.mutants_run_by(test).next().is_none();
         let reason = match is_kept {
+            true if !can_stand_in && self.policy.forced.contains(test) => Reason::Unjudged,
             true if self.policy.forced.contains(test) => Reason::Forced,
             true if !alone.is_empty() => Reason::Only,
             true if !short.is_empty() => Reason::Cover,
             true if !self.group_needs(test).is_empty() => Reason::Group,
             true => Reason::Redundant,
             false if self.policy.forbidden.contains(test) => Reason::Forbidden,
-            false if self.matrix.rows.size(test) == 0 => Reason::Unmeasured,
+            false if !can_stand_in || is_silent() => Reason::Unmeasured,
             false if alone.is_empty() && short.is_empty() => Reason::Replaced,
             false if self.policy.budget.is_some() => Reason::Budget,
             false => Reason::Loses,
@@ -70,7 +74,7 @@ impl Explainer<'_> {
 
     /// Other kept tests that together hit all of its requirements that any of them hits.
     pub(super) fn replacements(&self, test: TestId) -> Vec<TestId> {
-        self.kept.cover(self.matrix.rows.get(test), test)
+        self.kept.cover(self.row(test), test)
     }
 
     /// What falls short of its demand without the test's group. Empty for a test that is in none.

@@ -11,6 +11,7 @@ use crate::bits::{Id, RequirementId, TestId};
 use crate::export::json::{Number, write_pretty};
 use crate::matrix::Names;
 use crate::message::Warning;
+use crate::policy::Doubt;
 use crate::study::described::Described;
 
 const FORMAT_VERSION: u32 = 1;
@@ -28,6 +29,7 @@ struct Test<'a> {
     name: &'a str,
     kept: bool,
     reason: Reason,
+    doubt: Option<Doubt>,
     cost: Number,
     policy: Option<Directive<'a>>,
     hits: Vec<&'a str>,
@@ -76,12 +78,13 @@ fn on_test<'a>(explainer: &Explainer<'a>, test: TestId) -> Test<'a> {
     let (tests, labels) = (&matrix.tests, &matrix.requirements);
     let Facts { is_kept, reason, directive, alone, short, .. } = explainer.facts(test);
     let (only, lost) = if is_kept { (alone, Vec::new()) } else { (Vec::new(), alone) };
-    let hits = || matrix.rows.get(test).iter();
+    let hits = || explainer.row(test).iter();
     let fellows = explainer.policy.group_of(&test).iter().copied().filter(|&other| other != test);
     Test {
         name: tests.get(test),
         kept: is_kept,
         reason,
+        doubt: explainer.policy.evidence.doubt(test),
         cost: Number(explainer.cost(test)),
         policy: directive.map(|it| Directive { flag: it.flag, test: tests.get(it.subject) }),
         hits: named(labels, hits()),

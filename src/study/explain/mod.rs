@@ -20,7 +20,7 @@ pub use question::{Question, unknown};
 use replace::KeptColumns;
 pub use wording::{Item, Passage};
 
-use crate::bits::{Mask, Per, RequirementId, TestId};
+use crate::bits::{Mask, Per, RequirementId, Set, TestId};
 use crate::error::Result;
 use crate::matrix::{Cost, Matrix};
 use crate::policy::{Constraints, Policy};
@@ -49,7 +49,7 @@ impl<'a> Explainer<'a> {
         let mut explainer = Self {
             matrix,
             policy,
-            kept: KeptColumns::of(matrix, &suite),
+            kept: KeptColumns::of(policy.hits(matrix), &suite),
             suite,
             hits: count_hits(matrix, policy),
             directives: directives(matrix, policy, constraints)?,
@@ -65,6 +65,15 @@ impl<'a> Explainer<'a> {
         self.policy.unit(self.matrix).times(self.policy.units(self.matrix, test))
     }
 
+    /// The test's hits that count.
+    fn row(&self, test: TestId) -> Set<'a, RequirementId> {
+        self.policy.hits(self.matrix).get(test)
+    }
+
+    pub fn hit_count(&self, test: TestId) -> u32 {
+        self.policy.hits(self.matrix).size(test)
+    }
+
     fn demand(&self, requirement: RequirementId) -> u32 {
         let (_, eligible) = self.hits[requirement];
         eligible.min(self.policy.cover)
@@ -73,7 +82,7 @@ impl<'a> Explainer<'a> {
     fn needs_of(&self, group: &[TestId]) -> Vec<RequirementId> {
         let mut inside = FxHashMap::<RequirementId, u32>::default();
         for &test in group.iter().filter(|&&test| self.suite.contains(test)) {
-            self.matrix.rows.get(test).iter().for_each(|at| *inside.entry(at).or_default() += 1);
+            self.row(test).iter().for_each(|at| *inside.entry(at).or_default() += 1);
         }
         inside.retain(|&at, inside| self.kept.count(at) - *inside < self.demand(at));
         let mut needs: Vec<_> = inside.into_keys().collect();
@@ -86,7 +95,7 @@ fn count_hits(matrix: &Matrix, policy: &Policy) -> Per<RequirementId, (u32, u32)
     let mut hits = Per::filled((0, 0), matrix.requirements.len());
     for test in crate::bits::ids(matrix.tests.len()) {
         let eligible = u32::from(!policy.forbidden.contains(test));
-        matrix.rows.get(test).iter().for_each(|at| {
+        policy.hits(matrix).get(test).iter().for_each(|at| {
             hits[at].0 += 1;
             hits[at].1 += eligible;
         });

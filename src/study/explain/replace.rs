@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use crate::bits::{Mask, Per, RequirementId, Set, Sets, TestId, transpose};
-use crate::matrix::Matrix;
 
 /// How many of a requirement's kept tests are considered. Nearly every test hits the start-up code,
 /// and comparing each dropped test with each kept one would be quadratic.
@@ -20,10 +19,10 @@ pub struct KeptColumns {
 }
 
 impl KeptColumns {
-    pub fn of(matrix: &Matrix, suite: &Mask<TestId>) -> Self {
+    pub fn of(rows: &Sets<TestId, RequirementId>, suite: &Mask<TestId>) -> Self {
         let mut tests: Vec<TestId> = suite.iter().collect();
-        tests.sort_by_key(|&test| Reverse(matrix.rows.size(test)));
-        let columns = transpose(&matrix.rows, &tests);
+        tests.sort_by_key(|&test| Reverse(rows.size(test)));
+        let columns = transpose(rows, &tests);
         Self { first_equal: columns.first_equals(), columns, tests: tests.into() }
     }
 

@@ -1,6 +1,6 @@
 //! The explanation of a test in sentences, which the terminal and the report both show.
 
-use super::directive::Directive;
+use super::directive::{Directive, THE_INPUT};
 use super::facts::Facts;
 use super::{Explainer, Reason};
 use crate::bits::{RequirementId, TestId};
@@ -38,12 +38,12 @@ impl Explainer<'_> {
     /// The first passage gives the reason. No sentence holds a name.
     pub fn passages(&self, facts: &Facts) -> Vec<Passage> {
         let Facts { test, reason, directive, .. } = *facts;
-        let hits = self.matrix.rows.size(test) as usize;
+        let hits = self.hit_count(test) as usize;
         let is_needed = facts.is_kept && !(facts.alone.is_empty() && facts.short.is_empty());
         let mut passages: Vec<Passage> = [
             (reason == Reason::Group).then(|| self.for_its_group(test)),
             (reason == Reason::Redundant).then(|| Passage::plain("The suite does not need it.")),
-            (hits == 0).then(|| Passage::plain(on_no_hits(reason))),
+            self.on_no_hits(facts),
             (!facts.alone.is_empty()).then(|| self.on_alone(facts, hits)),
             (!facts.short.is_empty()).then(|| self.on_short(facts)),
             (hits > facts.alone.len() && !is_needed).then(|| self.on_replacements(facts, hits)),
@@ -55,9 +55,46 @@ impl Explainer<'_> {
         if let Some(directive) = directive {
             let is_obeyed = directive.keeps == facts.is_kept;
             let position = if is_obeyed { 0 } else { passages.len() };
-            passages.insert(position, on_directive(directive, test, is_obeyed));
+            passages.insert(position, self.on_directive(directive, test, is_obeyed));
         }
         passages
+    }
+
+    fn on_directive(&self, directive: Directive, test: TestId, is_obeyed: bool) -> Passage {
+        let Directive { flag, keeps, subject } = directive;
+        let lead = if is_obeyed { "" } else { "The suite breaks the policy: " };
+        let doubt = self.policy.evidence.doubt(subject).filter(|_| flag == THE_INPUT);
+        let verb = if keeps { "calls for" } else { "rules out" };
+        let sentence = match (doubt, subject == test) {
+            (Some(doubt), true) => {
+                let limit = if doubt.can_stand_in() { "" } else { ", and it replaces no other" };
+                format!("This test {}, so it has to stay{limit}.", doubt.in_words())
+            }
+            (Some(doubt), false) => {
+                format!("A test of its group {}, so it has to stay.", doubt.in_words())
+            }
+            (None, true) => format!("{flag} {verb} this test."),
+            (None, false) => format!("{flag} {verb} a test of its group."),
+        };
+        let others = if subject == test { &[][..] } else { &[subject] };
+        Passage::of(format!("{lead}{sentence}"), others, Item::Test)
+    }
+
+    fn on_no_hits(&self, facts: &Facts) -> Option<Passage> {
+        if self.hit_count(facts.test) > 0 || !self.policy.evidence.can_stand_in(facts.test) {
+            return None;
+        }
+        let reached: Vec<_> = self.matrix.mutants_run_by(facts.test).collect();
+        let sentence = match (reached.len(), facts.reason) {
+            (0, Reason::Unmeasured) => "It hits nothing in the input, so it was dropped on no \
+                evidence; --keep-unmeasured keeps it."
+                .to_owned(),
+            (0, _) => "It hits nothing in the input.".to_owned(),
+            (count, _) => {
+                format!("It reaches {}, and is not named as a killer.", counted(count, "mutant"))
+            }
+        };
+        Some(Passage::of(sentence, &reached, Item::Requirement))
     }
 
     fn for_its_group(&self, test: TestId) -> Passage {
@@ -118,27 +155,6 @@ impl Explainer<'_> {
             more: group.len() - 1 - items.len(),
             items,
         })
-    }
-}
-
-fn on_directive(directive: Directive, test: TestId, is_obeyed: bool) -> Passage {
-    let Directive { flag, keeps, subject } = directive;
-    let verb = if keeps { "calls for" } else { "rules out" };
-    let lead = if is_obeyed { "" } else { "The suite breaks the policy: " };
-    match subject == test {
-        true => Passage::plain(format!("{lead}{flag} {verb} this test.")),
-        false => {
-            Passage::of(format!("{lead}{flag} {verb} a test of its group."), &[subject], Item::Test)
-        }
-    }
-}
-
-fn on_no_hits(reason: Reason) -> &'static str {
-    match reason {
-        Reason::Unmeasured => {
-            "It hits nothing in the input, so it was dropped on no evidence; --keep-unmeasured keeps it."
-        }
-        _ => "It hits nothing in the input.",
     }
 }
 

@@ -18,7 +18,7 @@ pub fn write(out: &mut dyn Write, old: &Matrix, rerun: &Rerun) -> io::Result<()>
 pub fn warning(runs: &Runs<'_>) -> Option<Warning> {
     (!runs.unknown.is_empty()).then(|| {
         let (count, names) = (counted(runs.unknown.len(), "name"), examples(&runs.unknown));
-        Warning::new("unknown-tests", format!("the old run has no test for {count}: {names}"))
+        Warning::new("unknown-tests", format!("the old run has no test for {count}: {names}; if they are new, measure the whole suite again"))
     })
 }
 

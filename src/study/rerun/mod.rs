@@ -8,9 +8,9 @@ mod pairing;
 
 use crate::bits::{Mask, Per, RequirementId, Sets, TestId, ids};
 use crate::error::{Error, Result};
-use crate::matrix::Matrix;
+use crate::matrix::{Matrix, Suspects};
 use crate::message::examples;
-use crate::policy::Policy;
+use crate::policy::{Evidence, Policy};
 use crate::reduce::{Options, Watch, reduce_under};
 use crate::verify::find_tests;
 
@@ -20,6 +20,7 @@ pub struct Runs<'a> {
     pub new: &'a Matrix,
     /// The old run's. Under a budget, the suite owes only what it covered then.
     pub policy: &'a Policy,
+    pub new_evidence: &'a Evidence,
     /// The suite, as tests of the new run.
     pub measured: Mask<TestId>,
     /// The suite, as tests of the old run.
@@ -49,9 +50,22 @@ pub struct Rerun {
 
 impl<'a> Runs<'a> {
     /// The suite is every test of the new run.
-    pub fn whole(old: &'a Matrix, new: &'a Matrix, policy: &'a Policy) -> Self {
+    pub fn whole(
+        old: &'a Matrix,
+        new: &'a Matrix,
+        policy: &'a Policy,
+        new_evidence: &'a Evidence,
+    ) -> Self {
         let (kept, unknown) = find_tests(old, new.tests());
-        Self { old, new, policy, measured: Mask::full(new.tests.len()), kept, unknown }
+        Self {
+            old,
+            new,
+            policy,
+            new_evidence,
+            measured: Mask::full(new.tests.len()),
+            kept,
+            unknown,
+        }
     }
 
     pub fn compare(&self) -> Result<Rerun> {
@@ -59,25 +73,30 @@ impl<'a> Runs<'a> {
         self.check_names()?;
         let partners = pairing::partners(old, self.new);
         let shares_labels = partners.iter().any(Option::is_some);
-        let (owed, reached) = (self.owed(&partners), self.reached());
-        let lost = owed.iter().filter(|&at| !partners[at].is_some_and(|at| reached.contains(at)));
-        let lost = Mask::of(old.requirements.len(), lost);
-        let hits_lost = |&test: &TestId| old.rows.get(test).within(&lost).next().is_some();
+        let owed = self.owed(&partners);
+        let lost = self.lost(&owed, &partners);
+        let hits_lost = |&test: &TestId| policy.hits(old).get(test).within(&lost).next().is_some();
 
-        let repair = Policy {
+        let mut repair = Policy {
             groups: policy.groups.clone(),
             forbidden: policy.forbidden.clone(),
             ..Policy::plain(old, true)
         };
+        for test in lost.iter().flat_map(|at| self.dropped_suspects(at)) {
+            policy.group_of(&test).iter().for_each(|&fellow| repair.forced.insert(fellow));
+        }
         let outcome =
             reduce_under(&self.offers(&lost), &repair, &Options::default(), &Watch::NONE)?;
         let is_in_new = |&test: &TestId| self.new.tests.find(old.tests.get(test)).is_some();
         let (changed, absent) = kept.iter().filter(hits_lost).partition(is_in_new);
         let added = outcome.kept.iter().copied().filter(|&t| shares_labels && !kept.contains(t));
+        let restored = policy.hits(old).union(outcome.kept.iter().copied());
+        let is_beyond_repair =
+            |&at: &_| !restored.contains(at) && self.dropped_suspects(at).next().is_none();
         Ok(Rerun {
             owed: owed.count(),
             unlisted: lost.iter().filter(|&at| partners[at].is_none()).count(),
-            beyond_repair: lost.count() - outcome.covered(),
+            beyond_repair: lost.iter().filter(is_beyond_repair).count(),
             changed,
             absent,
             added: added.collect(),
@@ -103,37 +122,63 @@ impl<'a> Runs<'a> {
     fn owed(&self, partners: &Per<RequirementId, Option<RequirementId>>) -> Mask<RequirementId> {
         let Self { old, new, policy, kept, .. } = self;
         if policy.budget.is_some() {
-            return old.rows.union(kept.iter());
+            return policy.hits(old).union(kept.iter());
         }
-        let mut owed = old.rows.union(policy.eligible(old));
-        // No reduction can keep these on purpose, so only a run that tells their fate shows a loss.
+        let mut owed = policy.hits(old).union(policy.eligible(old));
+        // No test is known to hit these, so only a run that tells their fate shows a loss.
         let has_fate = |&at: &RequirementId| partners[at].and_then(|at| new.details.status(at));
-        unattributed(old).filter(|at| has_fate(at).is_some()).for_each(|at| owed.insert(at));
+        old.without_named_killer()
+            .into_iter()
+            .filter(|at| has_fate(at).is_some())
+            .for_each(|at| owed.insert(at));
         owed
     }
 
-    fn reached(&self) -> Mask<RequirementId> {
-        let mut reached = self.new.rows.union(self.measured.iter());
-        if self.measured.count() == self.new.tests.len() {
-            unattributed(self.new).for_each(|at| reached.insert(at));
+    /// What a test that can stand in hit in the old run, such a test must hit again.
+    fn lost(
+        &self,
+        owed: &Mask<RequirementId>,
+        partners: &Per<RequirementId, Option<RequirementId>>,
+    ) -> Mask<RequirementId> {
+        let Self { old, new, policy, new_evidence, measured, .. } = self;
+        let could_stand_in = |&test: &TestId| policy.evidence.can_stand_in(test);
+        let can_stand_in = |&test: &TestId| {
+            new_evidence.can_stand_in(test)
+                && old.tests.find(new.tests.get(test)).as_ref().is_none_or(could_stand_in)
+        };
+        let was_sure = policy.hits(old).union(policy.eligible(old).filter(could_stand_in));
+        let mut is_sure = new.rows.union(measured.iter().filter(can_stand_in));
+        if measured.count() == new.tests.len() {
+            new.without_named_killer().into_iter().for_each(|at| is_sure.insert(at));
         }
-        reached
+        let is_hit = new.rows.union(measured.iter());
+        let is_kept = |before, now| {
+            is_sure.contains(now)
+                || is_hit.contains(now) && !was_sure.contains(before)
+                || new_evidence.is_heeded() && new.details.runs_on_import(now)
+        };
+        let lost = owed.iter().filter(|&at| !partners[at].is_some_and(|now| is_kept(at, now)));
+        Mask::of(old.requirements.len(), lost)
+    }
+
+    /// The dropped tests that may have detected a mutant with no named killer, if all are needed.
+    fn dropped_suspects(&self, mutant: RequirementId) -> impl Iterator<Item = TestId> {
+        let tests = match self.old.details.suspects(mutant) {
+            Some(Suspects::AllOf(tests)) => &tests[..],
+            _ => &[],
+        };
+        let is_dropped =
+            |&test: &_| !self.kept.contains(test) && !self.policy.forbidden.contains(test);
+        tests.iter().copied().filter(is_dropped)
     }
 
     /// The old run with only the hits of dropped tests on lost requirements.
     fn offers(&self, lost: &Mask<RequirementId>) -> Matrix {
         let mut rows = Sets::new(self.old.requirements.len());
         for test in ids(self.old.tests.len()) {
-            let offered = self.old.rows.get(test).within(lost);
+            let offered = self.policy.hits(self.old).get(test).within(lost);
             rows.push_unsorted(&mut offered.filter(|_| !self.kept.contains(test)).collect());
         }
         Matrix { rows, ..self.old.clone() }
     }
-}
-
-/// The mutants that were detected with no named killer.
-fn unattributed(matrix: &Matrix) -> impl Iterator<Item = RequirementId> {
-    let hit = matrix.rows.union_of_all();
-    let is_detected = |at| matrix.details.status(at).is_some_and(|status| status.is_detected());
-    ids(matrix.requirements.len()).filter(move |&at| is_detected(at) && !hit.contains(at))
 }

@@ -66,12 +66,7 @@ impl<'m> Subject<'m> {
         let tally: Tally = fates.iter().copied().collect();
         let suite_size = suite.as_ref().map(|suite| suite.tests.count());
 
-        // These warnings are about what a smaller suite may miss.
-        let is_relevant = |warning: &&Warning| match warning.code {
-            "unnamed-killers" => suite.is_some(),
-            code => code != "kept-tests",
-        };
-        let mut warnings: Vec<_> = matrix.warnings().iter().filter(is_relevant).cloned().collect();
+        let mut warnings = matrix.warnings().to_vec();
         warnings.extend(self.absent_survivors());
         warnings.extend(suite.and_then(|suite| suite.warning));
         warnings.extend(equivalent.and_then(|equivalent| equivalent.warning));

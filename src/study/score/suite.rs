@@ -19,7 +19,7 @@ impl Suite {
         let unknown = stored.unknown(matrix);
         let warning = (!unknown.is_empty()).then(|| {
             let (count, names) = (counted(unknown.len(), "name"), examples(&unknown));
-            let message = format!("ignored {count} that no test of the input has: {names}");
+            let message = format!("ignored {count} that no test of the input has: {names}; check that both name their tests alike");
             Warning::new("unknown-tests", message)
         });
         Ok(Self { tests: stored.tests(matrix), warning })

@@ -43,7 +43,11 @@ fn all_suites(case: &Case) -> impl Iterator<Item = Mask<TestId>> {
 fn a_verdict_names_the_lost_requirements_and_the_unknown_tests() {
     let Case { matrix, .. } = Case::of(&[(1, "ab"), (1, "be"), (1, "d")]);
     let (lost, unknown) = (vec!["a".into(), "d".into()], vec!["t3".into()]);
-    assert_eq!(verify(&matrix, ["t1", "t3"]), Verdict { requirements: 4, lost, unknown });
-    let whole = Verdict { requirements: 4, lost: Vec::new(), unknown: Vec::new() };
+    assert_eq!(
+        verify(&matrix, ["t1", "t3"]),
+        Verdict { requirements: 4, lost, missing: Vec::new(), unknown }
+    );
+    let whole =
+        Verdict { requirements: 4, lost: Vec::new(), missing: Vec::new(), unknown: Vec::new() };
     assert_eq!(verify(&matrix, ["t2", "t0", "t1", "t0"]), whole);
 }

@@ -30,6 +30,8 @@ pub struct Tests {
     /// It has every test, and no requirement yet.
     pub builder: MatrixBuilder,
     pub contexts: Per<TestId, Vec<ContextId>>,
+    /// The contexts of imports and collection.
+    pub outside: Vec<ContextId>,
 }
 
 impl Tests {
@@ -44,15 +46,20 @@ impl Tests {
             })
             .collect();
 
-        let mut tests = Self { builder: MatrixBuilder::new(), contexts: Per::default() };
+        let mut tests =
+            Self { builder: MatrixBuilder::new(), contexts: Per::default(), outside: Vec::new() };
         let mut test_files = FxHashSet::default();
         for (id, context) in all() {
             let phased = without_phase(context);
             let name = phased.unwrap_or(context);
             if name.is_empty() || statics.contains(context) {
+                tests.outside.push(id);
                 continue;
             }
             let test = tests.builder.test_id(name);
+            if context.ends_with("|run") {
+                tests.builder.details.test_mut(test).has_run_its_body = true;
+            }
             let contexts = tests.contexts.grown_to(test);
             contexts.push(id);
             if contexts.len() == 1 && (phased.is_some() || name.contains("::")) {
@@ -87,9 +94,14 @@ impl Tests {
         let paths = ids(names.files.len()).map(|file| names.files.get(file));
         let measured: Vec<&str> = paths.filter(has_tests).collect();
         if !measured.is_empty() {
-            let (count, paths) = (counted(measured.len(), "file"), examples(&measured));
+            let flags = measured.iter().map(|path| format!("--exclude {}", quoted(path)));
+            let advice = match measured.len() {
+                ..=3 => format!("add {}", Vec::from_iter(flags).join(" ")),
+                _ => format!("name their folder or a glob with --exclude: {}", examples(&measured)),
+            };
             let message = format!(
-                "the run measured {count} with tests, and a test is then kept for its own lines; leave test files out with --cov=PACKAGE or coverage.py's omit, and if the project's settings add them (source_pkgs), name an empty file with --cov-config: {paths}"
+                "the run measured {} with tests, and a test is then kept for its own lines; {advice}",
+                counted(measured.len(), "file")
             );
             self.builder.warn("measured-tests", message);
         }

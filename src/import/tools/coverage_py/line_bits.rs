@@ -82,7 +82,7 @@ impl LineBits {
     }
 
     pub fn into_matrix(mut self, names: &Names, tests: Tests) -> Result<Matrix> {
-        let Tests { mut builder, contexts } = tests;
+        let Tests { mut builder, contexts, outside } = tests;
         self.unions.resize(names.files.len(), Vec::new());
         let files = names.files_by_path();
         let mut unpacker = Unpacker::new(&self.unions, &files);
@@ -104,6 +104,8 @@ impl LineBits {
                 batch.clear();
             });
         });
+        self.words_of(&outside).for_each(|words| unpacker.merge(words));
+        unpacker.take_row().iter().for_each(|&line| builder.details.set_runs_on_import(line));
         builder.build_with_rows(rows)
     }
 

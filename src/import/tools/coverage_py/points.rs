@@ -62,7 +62,7 @@ impl Points {
     }
 
     pub fn into_matrix(mut self, names: &Names, tests: Tests) -> Result<Matrix> {
-        let Tests { mut builder, contexts } = tests;
+        let Tests { mut builder, contexts, outside } = tests;
         let mut ranks = Per::<FileId, usize>::filled(0, names.files.len());
         names.files_by_path().into_iter().enumerate().for_each(|(rank, file)| ranks[file] = rank);
         let mut points: Vec<_> = self.ids.into_iter().collect();
@@ -72,6 +72,12 @@ impl Points {
         let mut label = String::new();
         for (point, id) in points {
             renumbering[id] = point.add_to(&mut builder, names, &mut label);
+        }
+
+        for context in outside {
+            for &id in self.hits.grown_to(context).iter() {
+                builder.details.set_runs_on_import(renumbering[id]);
+            }
         }
 
         let (mut rows, mut row) = (Sets::new(renumbering.len()), Vec::new());

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::lists::{Element, Test};
 use crate::import::tools::java;
-use crate::matrix::{MatrixBuilder, Place};
+use crate::matrix::{MatrixBuilder, Place, TestOutcome};
 use crate::message::{counted, examples};
 
 pub fn add_elements(builder: &mut MatrixBuilder, elements: Option<&[Element]>, count: usize) {
@@ -30,7 +30,8 @@ pub fn add_tests(builder: &mut MatrixBuilder, tests: Option<&[Test]>, are_failin
             None => builder.test_id(&(index + 1).to_string()),
         };
         let details = builder.details.test_mut(test);
-        details.is_failing = is_failing || named.is_some_and(|named| named.is_failing);
+        let has_failed = is_failing || named.is_some_and(|named| named.is_failing);
+        details.outcome = Some(if has_failed { TestOutcome::Failed } else { TestOutcome::Passed });
         details.seconds = named.and_then(|named| named.seconds);
         differing
             .extend(named.filter(|named| named.is_failing != is_failing).map(|named| &named.name));

@@ -1,0 +1,154 @@
+//! Checks what a stored result says of its bound: by the certificate, and by looking one step
+//! around the suite for a better one.
+
+use std::cmp::Ordering;
+
+use super::claims::{Case, Fault, differs};
+use super::stored::StoredResult;
+use crate::bits::{Id, Mask, Per, RequirementId, TestId};
+use crate::matrix::Cost;
+use crate::message::quoted;
+use crate::reduce::Proof;
+use crate::verify::Certificate;
+
+/// How far a result's bound could be confirmed. The figures are costs or, under a budget, counts
+/// of covered requirements.
+#[derive(Clone, Copy)]
+pub struct Optimality {
+    pub reached: Cost,
+    /// What the certificate proves.
+    pub certified: Cost,
+    /// What the result claims. Anything beyond `certified` rests on its search.
+    pub claimed: Cost,
+}
+
+pub fn bound_field(result: &StoredResult) -> &'static str {
+    if result.budget.is_some() { "covered_bound" } else { "lower_bound" }
+}
+
+/// The result's own figures, and how a bound compares with a suite that does not reach it.
+fn stated(result: &StoredResult) -> Option<(Optimality, Ordering)> {
+    let count = |count: usize| Cost::from(count as u64);
+    let (reached, claimed, better) = match (result.budget, result.lower_bound, result.covered_bound)
+    {
+        (None, Some(bound), None) => (result.cost.0, bound.0, Ordering::Less),
+        (Some(_), None, Some(bound)) => (count(result.covered), count(bound), Ordering::Greater),
+        _ => return None,
+    };
+    Some((Optimality { reached, certified: result.certificate.bound.0, claimed }, better))
+}
+
+/// What is false whatever the input.
+pub fn contradictions(result: &StoredResult) -> Vec<Fault> {
+    let field = bound_field(result);
+    let Some((Optimality { reached, certified, claimed }, better)) = stated(result) else {
+        let fault = "a result has a covered_bound with a budget, and else a lower_bound";
+        return vec![(field, fault.into())];
+    };
+    let proof = format!("{:?}", result.proof).to_lowercase();
+    let faults = [
+        differs("optimal", result.optimal, claimed == reached).map(|(_, fault)| fault),
+        (reached.cmp(&claimed) == better)
+            .then(|| format!("{field} is {claimed}, which the suite's own {reached} beats")),
+        (claimed.cmp(&certified) == better)
+            .then(|| format!("{field} is {claimed}, weaker than the certificate's {certified}")),
+        (result.proof != Proof::of(reached, claimed, certified)).then(|| {
+            format!(
+                "proof is {proof}, but the weights prove {certified} for a suite with {reached}"
+            )
+        }),
+    ];
+    faults.into_iter().flatten().map(|fault| (field, fault)).collect()
+}
+
+/// Takes the suite's cost and count from the result, since they are checked apart.
+pub fn check(case: Case<'_>) -> Result<Optimality, Vec<Fault>> {
+    let (optimality, _) = stated(case.result).ok_or_else(Vec::new)?;
+    let of_certificate = match certified_bound(case) {
+        Ok(bound) => differs("the certificate's bound", optimality.certified, bound),
+        Err(fault) => Some(("certificate", fault)),
+    };
+    let refutation = match case.policy.limit(case.matrix) {
+        _ if !case.coverage.is_acceptable() => None,
+        None => cheaper_suite(case, optimality.claimed),
+        Some(limit) => fuller_suite(case, limit, optimality.claimed),
+    };
+    let refutation = refutation.map(|fault| (bound_field(case.result), fault));
+    let faults: Vec<Fault> = of_certificate.into_iter().chain(refutation).collect();
+    if faults.is_empty() { Ok(optimality) } else { Err(faults) }
+}
+
+fn certified_bound(
+    Case { matrix, policy, coverage, result, .. }: Case<'_>,
+) -> Result<Cost, String> {
+    let stored = &result.certificate;
+    if stored.scale == 0 {
+        return Err("the certificate's scale is 0".to_owned());
+    }
+    let mut weights = Vec::new();
+    for weight in &stored.weights {
+        let at =
+            (weight.index < matrix.requirements.len()).then(|| RequirementId::new(weight.index));
+        let at = at.filter(|&at| matrix.requirements.get(at) == weight.requirement).ok_or_else(
+            || {
+                let (name, index) = (quoted(&weight.requirement), weight.index);
+                format!(
+                    "the certificate weighs {name}, which is not requirement {index} of this input"
+                )
+            },
+        )?;
+        weights.push((at, weight.weight));
+    }
+    let bound =
+        Certificate { scale: stored.scale, weights }.bound(matrix, policy, &coverage.demand);
+    let unit = if policy.budget.is_some() { Cost::ONE } else { policy.unit(matrix) };
+    bound.map(|bound| unit.times(bound)).ok_or_else(|| "the certificate's weights overflow".into())
+}
+
+/// Takes out one needless test or group after another, for as long as the bound survives that.
+fn cheaper_suite(case: Case<'_>, bound: Cost) -> Option<String> {
+    let Case { matrix, policy, suite, coverage, .. } = case;
+    let rows = policy.hits(matrix);
+    let mut hits = Per::<RequirementId, u32>::filled(0, rows.universe());
+    suite.iter().for_each(|test| rows.get(test).iter().for_each(|at| hits[at] += 1));
+    let mut cost = coverage.cost;
+    for leader in suite.iter().filter(|&test| policy.leads(test) && !policy.forced.contains(test)) {
+        let group = policy.group_of(&leader);
+        let its_hits = || group.iter().flat_map(|&test| rows.get(test).iter());
+        its_hits().for_each(|at| hits[at] -= 1);
+        if its_hits().any(|at| hits[at] < coverage.demand[at]) {
+            its_hits().for_each(|at| hits[at] += 1);
+            continue;
+        }
+        cost -= policy.total(matrix, group.iter().copied());
+        let cost = policy.unit(matrix).times(cost);
+        if cost < bound {
+            let name = quoted(matrix.tests.get(leader));
+            return Some(format!(
+                "lower_bound is {bound}, but the suite does not need {name}, and can cost {cost}"
+            ));
+        }
+    }
+    None
+}
+
+/// Looks for a test or group that still fits, and covers more than the bound allows.
+fn fuller_suite(case: Case<'_>, limit: u64, bound: Cost) -> Option<String> {
+    let Case { matrix, policy, coverage, .. } = case;
+    let rows = policy.hits(matrix);
+    let lost = Mask::of(rows.universe(), coverage.lost.iter().copied());
+    let refutation = |leader: TestId| {
+        let group = policy.group_of(&leader);
+        let fits = policy.total(matrix, group.iter().copied()) <= limit - coverage.cost;
+        let gains = group.iter().filter(|_| fits).flat_map(|&test| rows.get(test).within(&lost));
+        let mut gains: Vec<RequirementId> = gains.collect();
+        gains.sort_unstable();
+        gains.dedup();
+        let covered = coverage.covered() + gains.len();
+        (!gains.is_empty() && Cost::from(covered as u64) > bound).then(|| {
+            let name = quoted(matrix.tests.get(leader));
+            format!("covered_bound is {bound}, but {name} fits too, and makes it {covered}")
+        })
+    };
+    policy.eligible(matrix).filter(|&test| policy.leads(test)).find_map(refutation)
+}
