@@ -87,7 +87,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let destination = Destination::open(output.as_deref(), &request.files())?;
     let report = report.map(|path| Report::open(&path, &request, &destination)).transpose()?;
     let Prepared { matrix, policy, mut options } = request.prepare(quiet, |matrix| match to {
-        To::Runner(runner) => runner.links(matrix, listed),
+        To::Runner(runner) => runner.prepare(matrix, listed),
         _ => Ok(Vec::new()),
     })?;
     destination.spare("-o", &matrix.opened)?;

@@ -57,6 +57,14 @@ fn line_range(text: &str) -> Option<RangeInclusive<u32>> {
     Some(first.parse().ok()?..=last)
 }
 
+/// Tells whether the patterns leave out every line of a file.
+pub fn whole_files(patterns: &[String]) -> Result<impl Fn(&str) -> bool> {
+    let mut patterns: Vec<_> =
+        patterns.iter().map(|text| Pattern::parse(text)).collect::<Result<_>>()?;
+    patterns.retain(|pattern| pattern.lines == (0..=u32::MAX));
+    Ok(move |file: &str| patterns.iter().any(|pattern| pattern.matches(file)))
+}
+
 pub fn apply(matrix: &mut Matrix, patterns: &[String]) -> Result<()> {
     if patterns.is_empty() {
         return Ok(());

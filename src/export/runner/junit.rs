@@ -15,6 +15,8 @@ pub struct JavaTest {
     /// JUnit 5 reached the class from an outer one. That may have inherited it, and then `class`
     /// is not its real name.
     pub is_reached: bool,
+    /// It stands for those tests of its class that the report does not name.
+    pub is_container: bool,
 }
 
 pub fn tests(matrix: &Matrix) -> Result<Per<TestId, JavaTest>> {
@@ -26,6 +28,7 @@ pub fn tests(matrix: &Matrix) -> Result<Per<TestId, JavaTest>> {
                 class,
                 method: method.filter(|method| !method.is_empty()),
                 is_reached: name.contains("]/[nested-class"),
+                is_container: matrix.details.test(test).is_some_and(|facts| facts.is_container),
             }),
             _ => Err(foreign(matrix, test, "maven", LIKE)),
         }

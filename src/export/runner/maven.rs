@@ -11,8 +11,9 @@ use super::{Choice, Dialect, Selection, shell};
 use crate::bits::{Per, TestId};
 use crate::error::Result;
 use crate::export::list::Listed;
+use crate::import::tools::{java, pit};
 use crate::matrix::Matrix;
-use crate::message::Warning;
+use crate::message::{Warning, counted, examples};
 use crate::policy::{Link, links_by};
 
 pub const DIALECT: Dialect = Dialect { links, select, keeps_order: false };
@@ -30,18 +31,52 @@ type Classes<'a> = BTreeMap<String, Part<'a>>;
 struct Part<'a> {
     is_whole: bool,
     methods: BTreeSet<&'a str>,
+    /// The methods that are left out of a whole class.
+    but: BTreeSet<&'a str>,
+}
+
+/// Records what the printed command means for each test. A table's names have not said it yet.
+pub fn record_facts(matrix: &mut Matrix, listed: Listed) -> Result<()> {
+    let mut doubtful = BTreeSet::new();
+    let tests = junit::tests(matrix)?;
+    for (id, test) in tests.entries() {
+        // Only `@Nested` is sure to run with its outer class. A table does not tell what is.
+        let may_be_static =
+            test.class.contains('$') && !test.is_reached && matrix.details.selector(id).is_some();
+        let is_included = java::is_in_default_includes(&test.class) && !may_be_static;
+        // A selection of the kept tests names each class, so it runs whatever the includes.
+        let may_not_run = listed == Listed::Dropped && !is_included;
+        let is_integration = java::is_integration(&test.class);
+        if may_not_run && !is_integration {
+            doubtful.insert(&test.class);
+        }
+        let facts = matrix.details.test_mut(id);
+        facts.runs_apart |= may_not_run || is_integration;
+        facts.is_container |= pit::junit::start_of_members(matrix.tests.get(id)).is_some();
+    }
+    if !doubtful.is_empty() {
+        let (count, names) = (counted(doubtful.len(), "class name"), examples(doubtful));
+        let message = format!(
+            "Surefire's default includes miss {count}, whose tests are left as they are and replace \
+             none: {names}; without --dropped the selection runs them by name, and can drop them"
+        );
+        matrix.warnings.push(Warning::new("not-included", message));
+    }
+    Ok(())
 }
 
 fn links(matrix: &Matrix, _: Listed) -> Result<Vec<Link>> {
     let tests = junit::tests(matrix)?;
-    let mut links = links_by(tests.entries().map(|(id, test)| (id, (&test.class, &test.method))));
-    let wholes = tests.entries().filter(|(_, test)| test.method.is_none());
+    // A container is selected without the tests that the report names, so it binds none of them.
+    let entries = || tests.entries().filter(|(_, test)| !test.is_container);
+    let mut links = links_by(entries().map(|(id, test)| (id, (&test.class, &test.method))));
+    let wholes = entries().filter(|(_, test)| test.method.is_none());
     let wholes: FxHashMap<&str, TestId> = wholes.map(|(id, test)| (&*test.class, id)).collect();
     // An inherited class is selected by the end of its name, and so are its namesakes.
-    let ends = tests.entries().filter_map(|(id, test)| Some((test.certain_end()?, id, test)));
+    let ends = entries().filter_map(|(id, test)| Some((test.certain_end()?, id, test)));
     let ends: FxHashMap<(&str, Option<&str>), TestId> =
         ends.map(|(end, id, test)| ((end, test.method.as_deref()), id)).collect();
-    for (id, test) in tests.entries() {
+    for (id, test) in entries() {
         for class in test.enclosing() {
             links.extend(wholes.get(class).map(|&whole| (whole, id)));
             let end = class.rfind('$').map_or("", |start| &class[start..]);
@@ -57,7 +92,7 @@ fn links(matrix: &Matrix, _: Listed) -> Result<Vec<Link>> {
 fn select(choice: &Choice<'_>) -> Result<Selection> {
     let tests = junit::tests(choice.matrix)?;
     let classes = match choice.listed {
-        Listed::Kept => included(&tests, choice.kept),
+        Listed::Kept => included(&tests, choice),
         Listed::Dropped => excluded(&tests, choice.dropped),
     };
     let text: String =
@@ -83,10 +118,12 @@ fn select(choice: &Choice<'_>) -> Result<Selection> {
     Ok(Selection { text, command, warnings: Vec::from_iter(warning) })
 }
 
-fn included<'a>(tests: &'a Per<TestId, JavaTest>, kept: &[TestId]) -> Classes<'a> {
-    let kept = kept.iter().map(|&test| &tests[test]);
+fn included<'a>(tests: &'a Per<TestId, JavaTest>, choice: &Choice<'_>) -> Classes<'a> {
+    let kept = choice.kept.iter().map(|&test| &tests[test]);
+    let dropped = choice.dropped.iter().map(|&test| &tests[test]);
     // Once any pattern names a method, a class no longer brings its nested classes along.
-    let names_methods = kept.clone().any(|test| test.method.is_some() || test.is_reached);
+    let names_methods = kept.clone().any(|test| test.method.is_some() || test.is_reached)
+        || kept.clone().any(|test| test.is_container) && !choice.dropped.is_empty();
     let mut classes = Classes::new();
     for test in kept {
         let mut class = escaped_class(&test.class);
@@ -98,7 +135,12 @@ fn included<'a>(tests: &'a Per<TestId, JavaTest>, kept: &[TestId]) -> Classes<'a
         if test.method.is_none() && names_methods {
             class += r"(\$.*)?";
         }
-        classes.entry(class).or_default().add(test);
+        let part = classes.entry(class).or_default();
+        part.add(test);
+        if test.is_container {
+            let held = dropped.clone().filter(|held| held.enclosing().any(|it| it == test.class));
+            part.but.extend(held.filter_map(|held| held.method.as_deref()));
+        }
     }
     classes
 }
@@ -109,7 +151,7 @@ fn excluded<'a>(tests: &'a Per<TestId, JavaTest>, dropped: &[TestId]) -> Classes
     let divided: FxHashSet<&str> = methods.flat_map(JavaTest::enclosing).collect();
     let mut classes = Classes::new();
     for test in dropped.iter().map(|&test| &tests[test]) {
-        if test.method.is_some() || !divided.contains(&*test.class) {
+        if test.method.is_some() || !(test.is_container || divided.contains(&*test.class)) {
             classes.entry(escaped_class(&test.class)).or_default().add(test);
         }
     }
@@ -124,11 +166,15 @@ impl<'a> Part<'a> {
 }
 
 fn line(class: &str, part: &Part<'_>, listed: Listed) -> String {
-    let names: Vec<String> = part.methods.iter().map(|method| escaped(method)).collect();
-    let methods = match (part.is_whole, names.is_empty()) {
-        (true, _) => String::new(),
-        (false, true) => "#(?!)".to_owned(),
-        (false, false) => format!("#({}){INVOCATION}", names.join("|")),
+    let any_of = |methods: &BTreeSet<&str>| {
+        let names: Vec<String> = methods.iter().map(|method| escaped(method)).collect();
+        format!("({}){INVOCATION}", names.join("|"))
+    };
+    let methods = match part.is_whole {
+        true if part.but.is_empty() => String::new(),
+        true => format!(r"#(?!{}\z)(?s:.*)", any_of(&part.but)),
+        false if part.methods.is_empty() => "#(?!)".to_owned(),
+        false => format!("#{}", any_of(&part.methods)),
     };
     // Surefire 3.6 also matches the whole of a pattern, methods and all, against the class's name.
     // An inclusion has to pass that, and an exclusion of methods must not.

@@ -49,8 +49,8 @@ pub enum Runner {
 
 pub struct Choice<'a> {
     pub matrix: &'a Matrix,
-    /// Never empty, and closed under the runner's links. In input order, unless the user asked for
-    /// another.
+    /// Closed under the runner's links. In input order, unless the user asked for another. Only
+    /// Maven is ever given none.
     pub kept: &'a [TestId],
     /// In input order. A test that runs apart is in neither list.
     pub dropped: &'a [TestId],
@@ -90,18 +90,24 @@ impl Runner {
         }
     }
 
-    /// Asked before solving, so that the suite is the best that the runner can run.
-    pub fn links(self, matrix: &Matrix, listed: Listed) -> Result<Vec<Link>> {
-        (self.dialect().links)(matrix, listed)
+    /// Asked before solving, so that the suite is the best that the runner can run. Records which
+    /// tests its command would not run, and returns the links between the tests.
+    pub fn prepare(self, matrix: &mut Matrix, listed: Listed) -> Result<Vec<Link>> {
+        let links = (self.dialect().links)(matrix, listed)?;
+        // After the links: a table does not tell which methods a failed set-up needs, so all do.
+        if self == Self::Maven {
+            maven::record_facts(matrix, listed)?;
+        }
+        Ok(links)
     }
 
     pub fn select(self, choice: &Choice<'_>) -> Result<Selection> {
         let name = format!("{self:?}").to_lowercase();
-        if choice.kept.is_empty() {
-            return Err(Error::new(format!(
-                "the suite is empty, and given no test {name} would run all or pass unnoticed"
-            ))
-            .fix("check the input, --forbid and --budget; --to list writes an empty suite"));
+        // The POM's own includes then decide what runs, as they did before.
+        let changes_nothing =
+            self == Self::Maven && choice.listed == Listed::Dropped && choice.dropped.is_empty();
+        if choice.kept.is_empty() && !changes_nothing {
+            return Err(empty_suite(choice, &name));
         }
         let dialect = self.dialect();
         let mut selection = (dialect.select)(choice)?;
@@ -131,6 +137,17 @@ impl Choice<'_> {
     fn path(&self, suggested: &str) -> String {
         self.file.map_or(suggested.to_owned(), |path| path.display().to_string())
     }
+}
+
+fn empty_suite(choice: &Choice<'_>, runner: &str) -> Error {
+    if choice.dropped.len() < choice.matrix.tests.len() {
+        return Error::new(format!("the command for {runner} would run none of the kept tests"))
+            .fix("they run apart from it, as integration tests do; --to list writes their names");
+    }
+    Error::new(format!(
+        "the suite is empty, and given no test {runner} would run all or pass unnoticed"
+    ))
+    .fix("check the input, --forbid and --budget; --to list writes an empty suite")
 }
 
 /// The refusal of a test that is not this runner's. `like` describes the names that are.

@@ -1,7 +1,7 @@
-//! The names of Java tests and classes, as Major and GZoltar print them.
+//! The names of Java tests and classes, and what they say of how a test is run.
 
 use crate::bits::{Id, TestId};
-use crate::matrix::{MatrixBuilder, Selector};
+use crate::matrix::{MatrixBuilder, Selector, TestDetails};
 
 /// Adds a test of its own. If its name is taken, its `number` in the report tells it apart.
 pub fn add_test(builder: &mut MatrixBuilder, name: &str, number: impl ToString) -> TestId {
@@ -12,9 +12,32 @@ pub fn add_test(builder: &mut MatrixBuilder, name: &str, number: impl ToString) 
     }
     let test = TestId::new(known);
     let (class, method) = class_and_method(name);
-    builder.details.test_mut(test).selector =
-        Some(Selector::Java { class: class.to_owned(), method: method.map(str::to_owned) });
+    let selector = Selector::Java { class: class.to_owned(), method: method.map(str::to_owned) };
+    identify(builder.details.test_mut(test), selector);
     test
+}
+
+/// Records a test's class and method, and what follows from them.
+pub fn identify(facts: &mut TestDetails, selector: Selector) {
+    facts.runs_apart = matches!(&selector, Selector::Java { class, .. } if is_integration(class));
+    facts.selector = Some(selector);
+}
+
+/// Whether Failsafe's default includes take the class, and Surefire's do not.
+pub fn is_integration(class: &str) -> bool {
+    let name = outermost_name(class);
+    (name.starts_with("IT") || name.ends_with("IT") || name.ends_with("ITCase"))
+        && !is_in_default_includes(class)
+}
+
+/// Whether Surefire's default includes take the class, or the one that it is nested in.
+pub fn is_in_default_includes(class: &str) -> bool {
+    let name = outermost_name(class);
+    name.starts_with("Test") || ["Test", "Tests", "TestCase"].iter().any(|end| name.ends_with(end))
+}
+
+fn outermost_name(class: &str) -> &str {
+    before(class.rsplit_once('.').map_or(class, |(_, name)| name), &['$'])
 }
 
 /// Splits `a.B#m`, `a.B::m`, `a.B[m]` or `m(a.B)`, and drops the parameters. `a.B` is a class.
@@ -60,6 +83,16 @@ mod tests {
             assert_eq!(class_and_method(name), ("a.B", Some("m")), "{name}");
         }
         assert_eq!(class_and_method("a.B$C"), ("a.B$C", None));
+    }
+
+    #[test]
+    fn an_integration_class_is_one_that_only_failsafe_includes() {
+        for class in ["a.PayIT", "ITPay", "a.PayITCase", "a.PayIT$CardTest"] {
+            assert!(is_integration(class), "{class}");
+        }
+        for class in ["a.ITunesTest", "a.TestPayIT", "IT.Pay", "a.PayTest$IT", "a.Audit"] {
+            assert!(!is_integration(class), "{class}");
+        }
     }
 
     #[test]

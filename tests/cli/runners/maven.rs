@@ -2,6 +2,7 @@
 
 use super::traced::{TOOLS, assert_runs, keeping, pairs, select, selection};
 use crate::run::{Folder, reduce};
+use crate::tools::pit::{class, judged, method, xml};
 
 const TRACE: &str = r#"package t;
 import java.nio.file.*;
@@ -111,6 +112,31 @@ fn surefire_reads_whole_classes_from_either_file() {
     assert_runs(&project, &command, &["x.add"]);
 }
 
+fn junit5(classes: &[(&str, &str)]) -> Folder {
+    let imports = "import org.junit.jupiter.api.*; import org.junit.jupiter.params.*;
+        import org.junit.jupiter.params.provider.*;";
+    let parts = ["junit-jupiter-engine", "junit-jupiter-params"];
+    project(&parts.map(|part| ("org.junit.jupiter", part, "5.9.2")), classes, imports)
+}
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn a_failed_set_up_still_runs_and_an_integration_class_does_not() {
+    let source = |class: &str, names| format!("class {class} {{ {} }}", methods("", names));
+    let project = junit5(&[
+        ("p.UpTest", &source("UpTest", &["kills", "idle", "idleUnnamed"])),
+        ("p.BlindTest", &source("BlindTest", &["blind"])),
+        ("p.PayIT", &source("PayIT", &["pays"])),
+    ]);
+    let [kills, idle] = ["kills", "idle"].map(|name| method("UpTest", name));
+    let report = xml(&[
+        judged("KILLED", 1, &[&[&kills, &method("PayIT", "pays")], &[&idle]]),
+        judged("KILLED", 2, &[&[&class("UpTest"), &class("BlindTest")], &[]]),
+    ]);
+    let command = select(&project, &report, &["--to", "maven"]);
+    assert_runs(&project, &command, &["kills", "idleUnnamed", "blind"]);
+}
+
 #[test]
 #[ignore = "needs what scripts/test installs"]
 fn junit_5_runs_nested_inherited_and_overloaded_tests() {
@@ -125,11 +151,7 @@ fn junit_5_runs_nested_inherited_and_overloaded_tests() {
         ("a.HeirTest", &format!("class HeirTest extends Base {{ {} }}", methods("", &["own"]))),
         ("a.WholeTest", &format!("class WholeTest {{ {} }}", nested("Part", &["of"]))),
     ];
-    let imports = "import org.junit.jupiter.api.*; import org.junit.jupiter.params.*;
-        import org.junit.jupiter.params.provider.*;";
-    let parts = ["junit-jupiter-engine", "junit-jupiter-params"];
-    let project =
-        project(&parts.map(|part| ("org.junit.jupiter", part, "5.9.2")), &classes, imports);
+    let project = junit5(&classes);
 
     let id = |(class, rest)| format!("a.{class}.[engine:junit-jupiter]/[class:a.{class}]{rest}");
     let needed = [
@@ -168,8 +190,51 @@ fn what_surefire_cannot_tell_apart_counts_in_the_solution() {
 
 #[test]
 fn a_class_with_known_methods_is_excluded_by_them() {
-    let run = reduce(pairs(&["a.B", "a.B#m"], &["a.C"]), &["--to", "maven", "--dropped"]).ok();
-    assert_eq!(run.says(&["since 3.0.0-M6"]).out, "%regex[a\\WB\\.class#(m)(?s:[\\[(].*)?]\n");
+    let input = pairs(&["a.BTest", "a.BTest#m"], &["a.CTest"]);
+    let run = reduce(input, &["--to", "maven", "--dropped"]).ok();
+    assert_eq!(run.says(&["since 3.0.0-M6"]).out, "%regex[a\\WBTest\\.class#(m)(?s:[\\[(].*)?]\n");
+}
+
+#[test]
+fn an_integration_class_of_a_table_is_in_no_selection_and_replaces_nothing() {
+    let table = "test,m1,m2\na.PayIT#all,1,1\na.BTest#one,1,0\na.BTest#two,0,1\n";
+    assert_eq!(reduce(table, &["--to", "maven", "--dropped"]).ok().out, "");
+    let kept = reduce(table, &["--to", "maven"]).ok().out;
+    assert!(kept.contains("#(one|two)") && !kept.contains("PayIT"), "{kept}");
+    reduce("test,m1\na.PayIT#all,1\n", &["--to", "maven"]).refuses(&["--to list"]);
+}
+
+#[test]
+fn a_class_outside_the_default_includes_stands_in_only_where_it_is_named() {
+    let table = "test,m1,m2\na.CalcSpec#all,1,1\na.BTest#one,1,0\na.BTest#two,0,1\n";
+    let run = reduce(table, &["--to", "maven", "--dropped"]).ok();
+    assert_eq!(run.says(&["\"a.CalcSpec\"", "without --dropped"]).out, "");
+    let kept = reduce(table, &["--to", "maven"]).ok().out;
+    assert!(kept.contains("CalcSpec") && !kept.contains("BTest"), "{kept}");
+    let alone = reduce("test,m1\na.CalcSpec#all,1\n", &["--to", "maven", "--dropped"]).ok();
+    assert_eq!(alone.says(&["without --dropped"]).out, "");
+}
+
+#[test]
+fn a_nested_class_of_junit_4_may_not_run_with_its_outer_one() {
+    let [nested, one, two] = [("BTest$In", "all"), ("BTest", "one"), ("BTest", "two")]
+        .map(|(class, method)| format!("p.{class}.{method}(p.{class})"));
+    let kills = [(1, &one), (2, &two)].map(|(n, own)| judged("KILLED", n, &[&[&nested, own]]));
+    assert_eq!(reduce(xml(&kills), &["--to", "maven", "--dropped"]).ok().out, "");
+}
+
+#[test]
+fn a_class_whose_set_up_failed_is_never_excluded_whole() {
+    let (adds, report) = (method("CalcTest", "adds"), class("ReportTest"));
+    let input = xml(&[judged("KILLED", 1, &[&[&adds, &report], &[]])]);
+    assert_eq!(reduce(&input, &["--to", "maven", "--dropped"]).ok().out, "");
+    assert!(reduce(&input, &["--to", "maven"]).ok().out.contains("ReportTest"));
+}
+
+#[test]
+fn a_method_is_named_without_the_class_that_declares_it() {
+    let names = ["base.Contract#adds", "divides"].map(|name| method("CalcTest", name));
+    assert!(keeping("maven", &names).ok().out.contains("#(adds|divides)"));
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn a_matrix_alone_has_numbers_that_shards_cannot_match() {
 fn a_row_longer_than_the_head_is_recognised() {
     let zeros = "0 ".repeat(40_000);
     let run = reduce(format!("{zeros}0 +\n{zeros}1 +\n"), &[]).ok();
-    assert_eq!(run.says(&["GZoltar"]).out, "2\n");
+    assert_eq!(run.says(&["GZoltar"]).out, "1\n2\n");
 }
 
 #[test]
@@ -72,10 +72,46 @@ fn a_stack_trace_may_spill_over_lines() {
 }
 
 #[test]
-fn measured_test_classes_and_differing_outcomes_are_warned_of() {
-    run_with("spectra.csv", SPECTRA.replace("p$Sum$Log", "p$SumTest"))
-        .ok()
-        .says(&["own code is measured", "\"p.SumTest\""]);
+fn a_failing_test_stays_and_replaces_none() {
+    let run = run_with("matrix.txt", MATRIX.replace("0 0 1 0 -", "1 1 1 0 -")).ok();
+    assert_eq!(run.out, "p.SumTest#both\np.SumTest#odd[1,FAIL,x]\n");
+}
+
+#[test]
+fn a_test_that_covers_nothing_or_only_loads_a_class_stays() {
+    let folder = Folder::new()
+        .with("matrix.txt", "1 1 +\n1 0 +\n0 0 +\n0 1 +\n")
+        .with("spectra.csv", "name\np$Sum#<clinit>():2\np$Sum#add():4\n");
+    assert_eq!(folder.run(&["reduce", ".", "--dropped"]).ok().out, "4\n");
+}
+
+#[test]
+fn the_advised_flags_leave_out_the_measured_tests_and_no_more() {
+    let tests = ["p.ATest", "q.BTest", "p.Checks$In"].map(|class| format!("{class}#m,PASS,1,\n"));
+    for (program, flags) in [("Sum", 2), ("ChiSquareTest", 3)] {
+        let spectra =
+            format!("p${program}#f():1\np$ATest$1#f():1\nq$BTest#m():1\np$Checks$In#m():1");
+        let folder = Folder::new()
+            .with("matrix.txt", "1 1 0 0 +\n1 0 1 0 +\n1 0 0 1 +\n")
+            .with("spectra.csv", spectra)
+            .with("tests.csv", tests.concat());
+        let mut arguments = vec!["reduce", ".", "--to", "json"];
+        let before = folder.run(&arguments).json();
+        let warning = &before["warnings"][0];
+        assert_eq!((&before["size"], &warning["code"]), (&json!(3), &json!("measured-tests")));
+        let (_, advice) = warning["message"].as_str().unwrap().rsplit_once(" with ").unwrap();
+        let words = shlex::split(advice).unwrap();
+        assert_eq!(words.len(), 2 * flags, "{advice}");
+
+        arguments.extend(words.iter().map(String::as_str));
+        let after = folder.run(&arguments).json();
+        assert_eq!((&after["size"], &after["requirements"]), (&json!(1), &json!(1)));
+        assert_eq!(after["warnings"], json!([]));
+    }
+}
+
+#[test]
+fn differing_outcomes_are_warned_of() {
     run_with("matrix.txt", MATRIX.replace('-', "+"))
         .ok()
         .says(&["differ on the outcome of 1 test"]);

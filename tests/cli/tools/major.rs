@@ -9,6 +9,7 @@ const MAP: &str = "TestNo,MutantNo,[FAIL | TIME | EXC]\n\
 const TESTS: &str = "TestNo,TestName\n1,p.T::a\n2,p.T::b\n3,p.T::b\n4,p.T::idle\n";
 const STATUSES: &str = "MutantNo,[FAIL | TIME | EXC | LIVE | UNCOV]\n\
     1,FAIL\n2,TIME\n3,FAIL\n4,LIVE\n12,EXC\n";
+const REACH: &str = "TestNo,MutantNo\n1,1\n2,1\n2,2\n3,3\n3,12\n4,4\n";
 const LOG: &str = "1:ROR:<(int,int):<=(int,int):p.Sum@add(int):7:i < n |==> i <= n\n\
     2:LVR:POS:0:p.Sum@add(int):8:1 |==> 0\n\
     3:LVR:POS:0:p.Sum@add(int):8:1 |==> 0\n\
@@ -42,11 +43,10 @@ fn a_map_alone_is_read_by_its_numbers() {
 #[test]
 fn the_siblings_give_names_places_and_survivors() {
     let result = run(report()).says(&["with testMap.csv, kill.csv, mutants.log"]).json();
-    assert_eq!(result["selected"], json!(["p.T::b", "p.T::b (test 3)"]));
+    assert_eq!(result["selected"], json!(["p.T::b", "p.T::b (test 3)", "p.T::idle"]));
     assert_eq!((&result["tests"], &result["requirements"]), (&json!(4), &json!(4)));
     let survivor = "p/Sum.java:20 (offset 311) STD: say(\"a:b\") -> <NO-OP>";
     assert_eq!(result["uncoverable"], json!([survivor]));
-    assert_eq!(codes(&result), ["unmeasured-tests"]);
     assert_eq!(report().run(&["reduce", "run/killMap.csv", "--to", "json"]).json(), result);
 }
 
@@ -90,12 +90,48 @@ fn a_table_with_a_like_header_is_still_a_table() {
 }
 
 #[test]
-fn a_time_out_with_no_killer_and_a_denied_kill_are_warned_of() {
-    let warned = |from, to| run(report().with("run/kill.csv", STATUSES.replace(from, to))).json();
-    assert_eq!(codes(&warned("4,LIVE", "4,TIME")), ["unnamed-killers", "unmeasured-tests"]);
-    let denied = warned("3,FAIL", "3,LIVE");
-    assert_eq!(codes(&denied), ["differing-outcomes", "unmeasured-tests"]);
+fn a_denied_kill_counts_and_is_warned_of() {
+    let denied = run(report().with("run/kill.csv", STATUSES.replace("3,FAIL", "3,LIVE"))).json();
+    assert!(codes(&denied).contains(&&json!("differing-outcomes")));
     assert_eq!(denied["requirements"], 4);
+}
+
+fn dropped(folder: Folder) -> Run {
+    folder.run(&["reduce", "run", "--dropped"]).ok()
+}
+
+#[test]
+fn a_test_that_killed_nothing_is_dropped_only_if_it_reached_a_mutant_that_was_run() {
+    let with = |reach: &str| dropped(report().with("run/covMap.csv", reach));
+    assert_eq!(dropped(report()).out, "p.T::a\n");
+    assert_eq!(with(REACH).says(&["covMap.csv"]).out, "p.T::a\np.T::idle\n");
+    assert_eq!(with(&REACH.replace("4,4\n", "")).out, "p.T::a\n");
+    assert_eq!(with(&REACH.replace("4,4", "4,99")).out, "p.T::a\n");
+}
+
+#[test]
+fn reach_from_another_run_is_not_used() {
+    for reach in [REACH.replace("3,12\n", ""), format!("{REACH}9,1\n")] {
+        let run = dropped(report().with("run/covMap.csv", reach));
+        assert_eq!(run.says(&["covMap.csv is not used"]).out, "p.T::a\n");
+    }
+}
+
+#[test]
+fn a_time_out_with_no_killer_keeps_the_tests_that_may_reach_it() {
+    let timed_out = || report().with("run/kill.csv", STATUSES.replace("4,LIVE", "4,TIME"));
+    assert_eq!(dropped(timed_out()).out, "");
+    assert_eq!(dropped(timed_out().with("run/covMap.csv", REACH)).out, "p.T::a\n");
+}
+
+#[test]
+fn a_map_with_no_kills_is_scored() {
+    let folder = Folder::new()
+        .with("killMap.csv", "TestNo,MutantNo\n")
+        .with("kill.csv", "MutantNo,[FAIL | TIME | EXC | LIVE]\n1,LIVE\n2,LIVE\n");
+    let score = folder.run(&["score", "killMap.csv"]).ok();
+    assert!(score.out.contains("0 of 2"), "{score:?}");
+    folder.run(&["reduce", "killMap.csv"]).refuses(&["no kills"]);
 }
 
 #[test]
@@ -127,7 +163,8 @@ fn shards_need_the_log_to_be_united() {
         .with("testMap.csv", TESTS);
     let arguments = ["reduce", "killMap-1.csv", "killMap-2.csv", "--shards"];
     folder.run(&arguments).refuses(&["only numbers of its own"]);
-    assert_eq!(folder.with("mutants.log", LOG).run(&arguments).ok().out, "p.T::b\n");
+    let kept = folder.with("mutants.log", LOG).run(&arguments).ok().out;
+    assert_eq!(kept, "p.T::b\np.T::b (test 3)\np.T::idle\n");
 }
 
 #[test]

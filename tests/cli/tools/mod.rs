@@ -5,5 +5,5 @@ mod coverage_py;
 mod gzoltar;
 mod lcov;
 mod major;
-mod pit;
+pub mod pit;
 mod stryker;

@@ -24,7 +24,7 @@ fn killed(index: u32, killers: &[&str]) -> String {
     mutation("KILLED", index, &format!("<killingTests>{}</killingTests>", killers.join("|")))
 }
 
-fn xml(mutations: &[String]) -> String {
+pub fn xml(mutations: &[String]) -> String {
     format!(
         "<?xml version=\"1.0\"?>\n<mutations partial=\"true\">\n{}</mutations>\n",
         mutations.concat()
@@ -37,8 +37,29 @@ fn full() -> String {
         killed(1, &[A, B, A]),
         killed(2, &[B]),
         mutation("SURVIVED", 3, &passed),
-        mutation("TIMED_OUT", 4, "<killingTests></killingTests>"),
+        mutation("NO_COVERAGE", 4, "<killingTests></killingTests>"),
     ])
+}
+
+/// A mutant of a full matrix, with its killing, succeeding and, if given, covering tests.
+pub fn judged(status: &str, index: u32, lists: &[&[&str]]) -> String {
+    let list = |(tag, tests): (&str, &&[&str])| format!("<{tag}>{}</{tag}>", tests.join("|"));
+    let tags = ["killingTests", "succeedingTests", "coveringTests"];
+    let lists: String = tags.into_iter().zip(lists).map(list).collect();
+    mutation(status, index, &lists).replace("Run='0'", "Run='1'")
+}
+
+pub fn class(name: &str) -> String {
+    format!("p.{name}.[engine:junit-jupiter]/[class:p.{name}]")
+}
+
+pub fn method(class_name: &str, name: &str) -> String {
+    format!("{}/[method:{name}()]", class(class_name))
+}
+
+#[track_caller]
+fn dropped(mutations: &[String]) -> Vec<String> {
+    reduce(xml(mutations), &["--dropped"]).ok().out.lines().map(str::to_owned).collect()
 }
 
 fn row(status: &str, killer: &str) -> String {
@@ -55,14 +76,14 @@ fn tests_of(text: impl AsRef<[u8]>) -> Vec<String> {
 
 #[test]
 fn a_full_matrix_gives_the_true_minimum() {
-    let run = reduce(full(), &[]).ok().says(&["a PIT XML report", "no killer for 1 of 3"]);
+    let run = reduce(full(), &[]).ok().says(&["a PIT XML report"]);
     assert_eq!(run.out, format!("{B}\n"));
     assert!(!run.err.contains(FULL_MATRIX));
 }
 
 #[test]
-fn survivors_are_requirements_and_only_killers_are_tests() {
-    assert_eq!(tests_of(full()), [A, B]);
+fn survivors_are_requirements_and_succeeding_tests_are_tests() {
+    assert_eq!(tests_of(full()), [A, B, C]);
     let label = |index| format!("p/q/Calc.java:7 Calc.<init>(I)V MathMutator #{index}: + to -");
     assert!(read(full()).unwrap().requirements().eq((1..=4).map(label)));
 }
@@ -114,8 +135,9 @@ fn an_indented_report_reads_the_same() {
 
 #[test]
 fn an_unknown_status_goes_by_the_verdict_of_pit() {
-    let report = xml(&[killed(1, &[A]), mutation("TOO_SLOW", 2, "")]);
-    reduce(&report, &[]).ok().says(&["no killer for 1 of 2"]);
+    let report = xml(&[killed(1, &[A, B]), mutation("TOO_SLOW", 2, "")]);
+    assert_eq!(result(&report, &[])["size"], 2);
+    assert_eq!(result(report.replace("detected='true'", "detected='false'"), &[])["size"], 1);
     reduce(report.replace("detected='true'", ""), &[]).refuses(&["line 4", "\"TOO_SLOW\""]);
 }
 
@@ -131,9 +153,79 @@ fn shards_unite_by_place_and_change() {
 }
 
 #[test]
-fn a_report_without_tests_or_mutants_is_refused() {
-    reduce(xml(&[mutation("KILLED", 1, "")]), &[]).refuses(&["names no test", FULL_MATRIX]);
+fn a_report_without_killers_is_scored_and_not_reduced() {
+    let report = xml(&[1, 2].map(|index| mutation("SURVIVED", index, "<killingTest/>")));
+    reduce(&report, &[]).refuses(&["names no killer", FULL_MATRIX]);
+    let score = Folder::new().pipe(&report, &["score"]).ok();
+    assert!(score.out.contains("0 of 2"), "{score:?}");
     reduce("<mutations/>", &[]).refuses(&["no mutants"]);
+}
+
+#[test]
+fn a_test_that_ran_on_a_mutant_and_killed_nothing_is_dropped() {
+    assert_eq!(dropped(&[judged("KILLED", 1, &[&[A], &[B]])]), [B]);
+    assert_eq!(dropped(&[judged("KILLED", 1, &[&[A], &[], &[B, A]])]), [B]);
+    let unviable = judged("NON_VIABLE", 2, &[&[], &[], &[C]]);
+    assert_eq!(dropped(&[judged("KILLED", 1, &[&[A], &[B], &[A, B]]), unviable]), [B]);
+}
+
+#[test]
+fn the_tests_that_cover_a_time_out_or_a_crash_stay() {
+    for status in ["TIMED_OUT", "MEMORY_ERROR", "RUN_ERROR"] {
+        let killed = judged("KILLED", 1, &[&[A], &[B, C], &[A, B, C]]);
+        assert_eq!(dropped(&[killed.clone(), judged(status, 2, &[&[], &[], &[B]])]), [C]);
+        assert!(dropped(&[killed, judged(status, 2, &[&[], &[], &[]])]).is_empty());
+    }
+}
+
+#[test]
+fn without_covering_tests_those_of_a_mutant_in_the_same_block_stay() {
+    let elsewhere = judged("KILLED", 1, &[&[A], &[B, C]]).replace("<block>0", "<block>5");
+    let (time_out, twin) =
+        (judged("TIMED_OUT", 2, &[&[], &[]]), judged("SURVIVED", 3, &[&[], &[B]]));
+    let with = |twin: &str, change: fn(&String) -> String| {
+        dropped(&[elsewhere.clone(), time_out.clone(), twin.to_owned()].each_ref().map(change))
+    };
+    let next_line = twin.replace("<lineNumber>7", "<lineNumber>8");
+    assert_eq!(with(&next_line, String::clone), [C]);
+    for (from, to) in [("<block>0", "<block>1"), ("(I)V", "(J)V"), ("Run='1'", "Run='0'")] {
+        assert!(with(&twin.replace(from, to), String::clone).is_empty(), "{to}");
+    }
+
+    let before_1_9 = |text: &String| text.replace("<blocks>", "").replace("</blocks>", "");
+    assert_eq!(with(&twin, before_1_9), [C]);
+    assert!(with(&next_line, before_1_9).is_empty());
+}
+
+#[test]
+fn a_time_out_keeps_the_methods_of_the_testng_class_that_covers_it() {
+    let killed = judged("KILLED", 1, &[&[A], &["p.NgTest.spins", B], &[A, B, "p.NgTest._"]]);
+    assert_eq!(dropped(&[killed, judged("TIMED_OUT", 2, &[&[], &[], &["p.NgTest._"]])]), [B]);
+}
+
+#[test]
+fn an_integration_test_stays_and_replaces_none() {
+    let pays = &*method("CheckoutIT", "pays");
+    assert_eq!(dropped(&[killed(1, &[A, pays]), killed(2, &[B, pays])]), [""; 0]);
+}
+
+#[test]
+fn a_failed_set_up_needs_one_test_of_its_class() {
+    let (class, [one, two]) = (class("UpTest"), ["one", "two"].map(|name| method("UpTest", name)));
+    let reached = judged("KILLED", 1, &[&[A], &[&one, &two]]);
+    let left = dropped(&[reached, judged("KILLED", 2, &[&[&class], &[]])]);
+    assert!(left == [one] || left == [two], "{left:?}");
+}
+
+#[test]
+fn a_failed_tear_down_needs_the_tests_after_which_it_may_have_failed() {
+    let class = &*class("DownTest");
+    let [one, two, idle] = ["one", "two", "idle"].map(|name| method("DownTest", name));
+    let reached = judged("KILLED", 1, &[&[A], &[&idle]]);
+    let failing = |times: &[&str]| judged("KILLED", 2, &[times, &[&one, &two]]);
+    assert_eq!(dropped(&[reached.clone(), failing(&[class])]), [idle.as_str()]);
+    let left = dropped(&[reached, failing(&[class, class])]);
+    assert!(left.len() == 2 && left.contains(&idle), "{left:?}");
 }
 
 #[test]

@@ -25,6 +25,11 @@ impl Element {
         }
     }
 
+    /// Whether it runs when its class is loaded.
+    pub fn is_static_initialiser(&self) -> bool {
+        self.0.contains("#<clinit>(")
+    }
+
     pub fn line(&self) -> Option<u32> {
         self.0.rsplit_once([':', '#'])?.1.parse().ok()
     }

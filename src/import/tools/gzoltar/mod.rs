@@ -3,14 +3,15 @@
 mod lists;
 mod naming;
 mod rows;
+mod test_code;
 
 use std::path::{Path, PathBuf};
 
-use self::naming::{add_elements, add_tests, warn_of_measured_tests};
+use self::naming::{add_elements, add_tests, note_loading_only};
 use crate::error::{Error, Result};
 use crate::import::reader::Reader;
 use crate::import::source::Source;
-use crate::import::{Format, ReadOptions};
+use crate::import::{Format, ReadOptions, exclude};
 use crate::matrix::{Matrix, MatrixBuilder};
 use crate::message::counted;
 
@@ -57,8 +58,12 @@ fn read(source: Source<'_>, options: &ReadOptions) -> Result<Matrix> {
     let mut builder = MatrixBuilder::new();
     add_elements(&mut builder, elements.as_deref(), width);
     add_tests(&mut builder, tests.as_deref(), &rows.are_failing);
+    if let Some(elements) = &elements {
+        note_loading_only(&mut builder, elements, &rows);
+    }
     if let (Some(elements), Some(tests)) = (&elements, &tests) {
-        warn_of_measured_tests(&mut builder, elements, tests);
+        let is_excluded = exclude::whole_files(&options.exclude)?;
+        test_code::warn_if_measured(&mut builder, elements, tests, is_excluded);
     }
     let numbered = match (&elements, &tests) {
         (Some(_), Some(_)) => "",

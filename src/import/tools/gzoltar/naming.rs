@@ -1,8 +1,8 @@
 //! Gives the matrix's rows and columns their names and details, or numbers where there are none.
 
-use rustc_hash::FxHashSet;
-
 use super::lists::{Element, Test};
+use super::rows::Rows;
+use crate::bits::{Id, ids};
 use crate::import::tools::java;
 use crate::matrix::{MatrixBuilder, Place, TestOutcome};
 use crate::message::{counted, examples};
@@ -40,23 +40,16 @@ pub fn add_tests(builder: &mut MatrixBuilder, tests: Option<&[Test]>, are_failin
         let (count, names) = (counted(differing.len(), "test"), examples(differing));
         builder.warn(
             "differing-outcomes",
-            format!("the matrix and tests.csv differ on the outcome of {count}, so they may be from different runs: {names}"),
+            format!("the matrix and tests.csv differ on the outcome of {count}, so they may be from different runs, and such a test counts as failed; write the report again: {names}"),
         );
     }
 }
 
-pub fn warn_of_measured_tests(builder: &mut MatrixBuilder, elements: &[Element], tests: &[Test]) {
-    let mut test_classes: FxHashSet<&str> =
-        tests.iter().map(|test| java::class_and_method(&test.name).0).collect();
-    let is_test_class = |class: &String| test_classes.remove(class.as_str());
-    let measured: Vec<String> = elements.iter().map(Element::class).filter(is_test_class).collect();
-    if !measured.is_empty() {
-        builder.warn(
-            "measured-tests",
-            format!(
-                "the tests' own code is measured, and only a test covers its own lines, so it cannot be dropped; give GZoltar's excludes option {}",
-                examples(measured)
-            ),
-        );
+/// A test that only loads classes checks something that was not measured, such as a constant.
+pub fn note_loading_only(builder: &mut MatrixBuilder, elements: &[Element], rows: &Rows) {
+    let is_loading: Vec<bool> = elements.iter().map(Element::is_static_initialiser).collect();
+    for test in ids(rows.hits.len()).filter(|&test| rows.hits.size(test) > 0) {
+        builder.details.test_mut(test).has_only_import_hits =
+            rows.hits.get(test).iter().all(|at| is_loading[at.index()]);
     }
 }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::reach::Reach;
 use super::siblings::{Sibling, Siblings, check_listed};
 use super::tables::{self, Numbered};
 use crate::bits::RequirementId;
@@ -24,10 +25,22 @@ pub fn read(map: Source<'_>, siblings: &Siblings) -> Result<Matrix> {
     if let Some(statuses) = &siblings.statuses {
         kills.compare(statuses, &mut builder)?;
     }
-    let requirements = kills.add_mutants(siblings, &mut builder);
-    for &number in siblings.tests.iter().flat_map(|file| file.entries.keys()) {
+    let reach = Reach::of(siblings, &kills.by_test, &mut builder);
+    let requirements = kills.add_mutants(siblings, &reach, &mut builder);
+    if requirements.is_empty() {
+        return Err(Error::new("this kill map has a header and no kills")
+            .fix("check that the analysis ran to its end"));
+    }
+    if kills.by_test.is_empty() {
+        let message =
+            "this kill map has a header and no kills; check that the analysis ran to its end";
+        builder.warn("no-killers", message);
+    }
+    let named = siblings.tests.iter().flat_map(|file| file.entries.keys().copied());
+    for number in named.chain(reach.tests()) {
         kills.by_test.entry(number).or_default();
     }
+    let mut tests = Numbered::new();
     for (number, mutants) in kills.by_test {
         let test = match siblings.tests.as_ref().and_then(|file| file.entries.get(&number)) {
             Some(named) => {
@@ -38,11 +51,10 @@ pub fn read(map: Source<'_>, siblings: &Siblings) -> Result<Matrix> {
             None => builder.test_id(&number.to_string()),
         };
         builder.hits_of(test).extend(mutants.iter().map(|mutant| requirements[mutant]));
+        tests.insert(number, test);
     }
-    if builder.test_count() == 0 {
-        return Err(Error::new("this kill map has a header and no kills")
-            .fix("check that the analysis ran to its end"));
-    }
+    let is_unnamed = |mutant| !kills.statuses.contains_key(&mutant);
+    reach.enter_into(&mut builder, &tests, &requirements, is_unnamed);
     Ok(Matrix {
         has_only_own_ids: siblings.mutants.is_none(),
         omits_idle_tests: siblings.tests.is_none(),
@@ -102,6 +114,7 @@ impl Kills {
     fn add_mutants(
         &self,
         siblings: &Siblings,
+        reach: &Reach<'_>,
         builder: &mut MatrixBuilder,
     ) -> FxHashMap<u32, RequirementId> {
         let logged = siblings.mutants.as_ref().map(|file| &file.entries);
@@ -109,6 +122,7 @@ impl Kills {
         let mut numbers: Vec<u32> = self.statuses.keys().copied().collect();
         numbers.extend(logged.into_iter().flat_map(Numbered::keys));
         numbers.extend(stated.into_iter().flat_map(Numbered::keys));
+        numbers.extend(reach.pairs().map(|(_, mutant)| mutant));
         numbers.sort_unstable();
         numbers.dedup();
         let add = |number: u32| {

@@ -2,6 +2,7 @@
 
 mod kills;
 mod log;
+mod reach;
 mod siblings;
 mod tables;
 

@@ -18,11 +18,13 @@ pub struct Siblings {
     pub tests: Option<Sibling<Test>>,
     pub statuses: Option<Sibling<Status>>,
     pub mutants: Option<Sibling<Mutant>>,
+    /// The mutants of each test, sorted.
+    pub reach: Option<Sibling<Vec<u32>>>,
 }
 
 impl Siblings {
     /// `7.killMap.csv` goes with `7.testMap.csv`. Parts of a run may share the plain `testMap.csv`
-    /// and `mutants.log`, but statuses belong to one part.
+    /// and `mutants.log`, but statuses and reach belong to one part.
     pub fn of(map: &Source<'_>, options: &ReadOptions) -> Result<Self> {
         let name = map.path.as_deref().map(file_name).unwrap_or_default();
         let affixes = name.trim_end_matches(".gz").trim_end_matches(".csv").split_once("killMap");
@@ -37,6 +39,7 @@ impl Siblings {
             tests: read(tests, tables::read_tests, options)?,
             statuses: read(statuses, tables::read_statuses, options)?,
             mutants: read(mutants, log::read, options)?,
+            reach: read(own("covMap", "csv"), tables::read_reach, options)?,
         })
     }
 
@@ -45,6 +48,7 @@ impl Siblings {
             self.tests.as_ref().map(|file| file.name.as_str()),
             self.statuses.as_ref().map(|file| file.name.as_str()),
             self.mutants.as_ref().map(|file| file.name.as_str()),
+            self.reach.as_ref().map(|file| file.name.as_str()),
         ];
         names.into_iter().flatten().collect()
     }

@@ -75,6 +75,17 @@ pub fn for_each_kill(
     })
 }
 
+/// The mutants that each test reaches. `covMap.csv` has the form of an older kill map.
+pub fn read_reach(source: Source<'_>) -> Result<Numbered<Vec<u32>>> {
+    let mut reach = Numbered::<Vec<u32>>::new();
+    Table::KillMap.for_each_row(source, |test, mutant, _| {
+        reach.entry(test).or_default().push(number(mutant)?);
+        Ok(())
+    })?;
+    reach.values_mut().for_each(|mutants| mutants.sort_unstable());
+    Ok(reach)
+}
+
 pub struct Test {
     pub name: String,
     pub seconds: Option<Cost>,

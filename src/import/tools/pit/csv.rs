@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::junit;
-use super::report::{self, Mutant, Report};
+use super::report::{self, Mutant, Report, Tests};
 use crate::error::{Error, Result};
 use crate::import::counting::{counting, line};
 use crate::import::text::for_each_line;
@@ -39,7 +39,7 @@ pub fn read(input: impl Read, report: &mut Report) -> Result<()> {
         }
         let name = Some(name.unwrap_or(killer)).filter(|name| !["", NO_KILLER].contains(name));
         let killer = name.map(|name| report.roster.test(name));
-        report.add(&mutant, status, killer.as_slice())
+        report.add(&mutant, status, &Tests { killers: killer.as_slice(), ..Tests::default() })
     })?;
     // PIT ends every row with a line end, but an editor may have dropped the last.
     let last_line = line(&input);

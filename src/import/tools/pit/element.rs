@@ -2,7 +2,8 @@
 
 use quick_xml::escape::resolve_xml_entity;
 
-use super::report::{Mutant, Report};
+use super::report::{Mutant, Report, Tests};
+use super::roster::Roster;
 use crate::bits::TestId;
 use crate::error::{Error, Result};
 use crate::message::quoted;
@@ -16,16 +17,46 @@ enum Child {
     Line,
     Mutator,
     Index,
+    Blocks,
     Description,
     FirstKiller,
     Killers,
+    Succeeding,
+    Covering,
+}
+
+/// It outlasts its mutant, because the next one often has the same list.
+#[derive(Default)]
+struct List {
+    is_present: bool,
+    text: String,
+    tests: Vec<TestId>,
+}
+
+impl List {
+    /// Takes `text`, and leaves a spare buffer in its place.
+    fn read(&mut self, text: &mut String, roster: &mut Roster) {
+        self.is_present = true;
+        if *text != self.text {
+            std::mem::swap(text, &mut self.text);
+            self.tests.clear();
+            roster.for_each_in(self.text.trim_ascii(), |test| self.tests.push(test));
+        }
+    }
+
+    fn tests(&self) -> Option<&[TestId]> {
+        self.is_present.then_some(&self.tests)
+    }
 }
 
 #[derive(Default)]
 pub struct Element {
-    texts: [String; Child::Killers as usize + 1],
+    texts: [String; Child::Covering as usize + 1],
     open: Option<Child>,
     killers: Vec<TestId>,
+    succeeding: List,
+    covering: List,
+    lists_blocks: bool,
     /// PIT writes a character beyond 16 bits as two references, one for each UTF-16 unit.
     high_surrogate: Option<u16>,
 }
@@ -34,6 +65,8 @@ impl Element {
     pub fn clear(&mut self) {
         self.texts.iter_mut().for_each(String::clear);
         self.killers.clear();
+        (self.succeeding.is_present, self.covering.is_present) = (false, false);
+        self.lists_blocks = false;
     }
 
     pub fn open(&mut self, tag: &str) -> Result<()> {
@@ -52,11 +85,16 @@ impl Element {
             "description" => Some(Child::Description),
             "killingTest" => Some(Child::FirstKiller),
             "killingTests" => Some(Child::Killers),
-
+            "succeedingTests" => Some(Child::Succeeding),
+            "coveringTests" => Some(Child::Covering),
+            "block" => Some(Child::Blocks),
             _ => None,
         };
-        if let Some(child) = self.open {
-            self.texts[child as usize].clear();
+        self.lists_blocks |= tag == "blocks";
+        match self.open {
+            Some(Child::Blocks) => self.push(" "),
+            Some(child) => self.texts[child as usize].clear(),
+            None => {}
         }
         Ok(())
     }
@@ -93,20 +131,23 @@ impl Element {
 
     pub fn close(&mut self, report: &mut Report) {
         let Some(child) = self.open.take() else { return };
-        let text = self.texts[child as usize].trim_ascii();
+        let (text, roster) = (&mut self.texts[child as usize], &mut report.roster);
         match child {
             Child::FirstKiller => {
                 report.has_first_killers_only = true;
-                self.killers.extend((!text.is_empty()).then(|| report.roster.test(text)));
+                let name = text.trim_ascii();
+                self.killers.extend((!name.is_empty()).then(|| roster.test(name)));
             }
-            Child::Killers => report.roster.for_each_in(text, |test| self.killers.push(test)),
-
+            Child::Killers => roster.for_each_in(text.trim_ascii(), |test| self.killers.push(test)),
+            Child::Succeeding => self.succeeding.read(text, roster),
+            Child::Covering => self.covering.read(text, roster),
             _ => {}
         }
     }
 
-    pub fn killers(&self) -> &[TestId] {
-        &self.killers
+    pub fn tests(&self, were_run: bool) -> Tests<'_> {
+        let (succeeding, covering) = (self.succeeding.tests(), self.covering.tests());
+        Tests { killers: &self.killers, succeeding, covering, were_run }
     }
 
     pub fn mutant(&self) -> Result<Mutant<'_>> {
@@ -122,6 +163,8 @@ impl Element {
             line: required(Child::Line, "lineNumber")?,
             mutator: self.text(Child::Mutator),
             index: self.text(Child::Index),
+            blocks: self.text(Child::Blocks),
+            lists_blocks: self.lists_blocks,
             description: self.text(Child::Description),
         })
     }

@@ -2,11 +2,15 @@
 //!
 //! - JUnit 4: `a.B.m[0: x](a.B)`
 //! - JUnit 5: `a.B.[engine:junit-jupiter]/[class:a.B]/[method:m()]`
+//! - JUnit 6, for some inherited methods: `…/[class:a.B]/[method:c.Base#m()]`
 //! - TestNG: `a.B.m`
 
 use crate::matrix::Selector;
 
 const ENGINE: &str = "[engine:";
+
+/// What stands for the method where PIT means a whole TestNG class. It is a keyword of Java.
+const ALL_METHODS: &str = "_";
 
 /// Whether this has both the beginning and the end of a JUnit name.
 pub fn is_whole(name: &str) -> bool {
@@ -31,10 +35,22 @@ pub fn selector(name: &str) -> Option<Selector> {
         Some(at) => in_platform_id(name[..at].trim_end_matches('.'), &name[at..]),
         None => {
             let (class, method) = in_plain_name(name);
-            (class.to_owned(), method.map(str::to_owned))
+            (class.to_owned(), method.filter(|&method| method != ALL_METHODS).map(str::to_owned))
         }
     };
     is_class(&class).then_some(Selector::Java { class, method })
+}
+
+/// If this names a class that holds tests and is none, how the names of those tests start.
+pub fn start_of_members(name: &str) -> Option<String> {
+    if !name.contains(ENGINE) {
+        let class = name.strip_suffix(ALL_METHODS).filter(|class| class.ends_with('.'));
+        return class.map(str::to_owned);
+    }
+    let (kind, _) = name.rsplit_once('[')?.1.split_once(':')?;
+    let is_container = matches!(kind, "engine" | "suite" | "runner" | "spec")
+        || kind.trim_start_matches("nested-").starts_with("class");
+    is_container.then(|| format!("{name}/"))
 }
 
 /// An engine whose segments name no method, such as Spock or Cucumber, is run by class.
@@ -47,7 +63,7 @@ fn in_platform_id(outer_class: &str, id: &str) -> (String, Option<String>) {
             "class" | "class-template" | "runner" | "spec" => class = value,
             "nested-class" | "nested-class-template" => class.extend(["$", &value]),
             "method" | "test-template" | "test-factory" | "property" => {
-                method = Some(without_parameters(&value).to_owned());
+                method = Some(without_declaring_class(without_parameters(&value)).to_owned());
             }
             // The vintage engine wraps a JUnit 4 description.
             "test" => {
@@ -108,6 +124,12 @@ fn without_parameters(method: &str) -> &str {
     &method[..method.find(['(', '[']).unwrap_or(method.len())]
 }
 
+/// A Kotlin method may have a `#` in its name, but no dot.
+fn without_declaring_class(method: &str) -> &str {
+    let parts = method.split_once('#').filter(|(class, _)| class.contains('.') && is_class(class));
+    parts.map_or(method, |(_, name)| name)
+}
+
 fn unescaped(value: &str) -> String {
     // The percent sign comes last, so that nothing is decoded twice.
     let escapes =
@@ -131,7 +153,11 @@ mod tests {
             ("a.B.m(int)".into(), "a.B", Some("m")),
             ("a.B".into(), "a.B", None),
             ("a.B.a.B".into(), "a.B", None),
+            ("a.B._".into(), "a.B", None),
             (jupiter(""), "a.B", None),
+            (jupiter("/[method:c.Base$In#m(a.C)]"), "a.B", Some("m")),
+            (jupiter("/[test-template:c.Base#m(int)]"), "a.B", Some("m")),
+            (jupiter("/[method:bug#12()]"), "a.B", Some("bug#12")),
             (jupiter("/[nested-class:In]/[method:m(int%5B%5D)]"), "a.B$In", Some("m")),
             (
                 jupiter("/[test-template:m(int, int)]/[test-template-invocation:#2]"),

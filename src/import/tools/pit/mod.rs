@@ -1,10 +1,12 @@
 //! PIT's `mutations.xml` and `mutations.csv`.
 
+mod containers;
 mod csv;
 mod element;
 pub mod junit;
 mod report;
 mod roster;
+mod suspects;
 mod xml;
 
 use self::report::Report;

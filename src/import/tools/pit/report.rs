@@ -1,7 +1,9 @@
 //! What both of PIT's formats say of a mutant, and the matrix that grows from it.
 
+use super::containers::ContainerKill;
 use super::roster::Roster;
-use crate::bits::TestId;
+use super::suspects::UnnamedKills;
+use crate::bits::{RequirementId, TestId};
 use crate::error::{Error, Result};
 use crate::matrix::{Matrix, MatrixBuilder, Place, Status};
 use crate::message::quoted;
@@ -21,7 +23,30 @@ pub struct Mutant<'a> {
     pub mutator: &'a str,
     /// The changed instruction's position in its method.
     pub index: &'a str,
+    /// The numbers of the basic blocks that hold the change.
+    pub blocks: &'a str,
+    /// Whether they came as a list, as they do since PIT 1.9.
+    pub lists_blocks: bool,
     pub description: &'a str,
+}
+
+/// A list that the report lacks is `None`.
+#[derive(Default)]
+pub struct Tests<'a> {
+    /// A container is here once for each of its tests with which it failed.
+    pub killers: &'a [TestId],
+    pub succeeding: Option<&'a [TestId]>,
+    /// All that PIT meant to run on the mutant.
+    pub covering: Option<&'a [TestId]>,
+    /// Whether PIT counted any. A result from its history has none, and may have shorter lists.
+    pub were_run: bool,
+}
+
+impl Tests<'_> {
+    /// Those that have a result.
+    pub fn finished(&self) -> impl Iterator<Item = TestId> {
+        self.killers.iter().chain(self.succeeding.unwrap_or_default()).copied()
+    }
 }
 
 #[derive(Default)]
@@ -29,6 +54,9 @@ pub struct Report {
     builder: MatrixBuilder,
     pub roster: Roster,
     pub has_first_killers_only: bool,
+    names_a_killer: bool,
+    unnamed_kills: UnnamedKills,
+    container_kills: Vec<ContainerKill>,
     /// Kept from mutant to mutant for its capacity.
     label: String,
     /// The latest package, and the same as a path.
@@ -37,7 +65,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn add(&mut self, mutant: &Mutant<'_>, status: Status, killers: &[TestId]) -> Result<()> {
+    pub fn add(&mut self, mutant: &Mutant<'_>, status: Status, tests: &Tests<'_>) -> Result<()> {
         let line: i32 = mutant.line.parse().map_err(|_| {
             Error::new(format!("{} is not the line number of a mutant", quoted(mutant.line)))
         })?;
@@ -68,27 +96,52 @@ impl Report {
         let place = Place { file: &label[..file_length], line, operator };
         self.builder.details.set_place(requirement, place);
         self.builder.details.set_status(requirement, status);
-        for &killer in killers {
-            let hits = self.builder.hits_of(killer);
-            if hits.last() != Some(&requirement) {
-                hits.push(requirement);
-            }
-        }
+        self.add_tests(requirement, tests);
+        self.unnamed_kills.add(requirement, mutant, status, tests);
         Ok(())
     }
 
-    /// One shard of a run may well have no mutant that a test reaches.
+    fn add_tests(&mut self, mutant: RequirementId, tests: &Tests<'_>) {
+        let add_to = |mutants: &mut Vec<RequirementId>| {
+            if mutants.last() != Some(&mutant) {
+                mutants.push(mutant);
+            }
+        };
+        if tests.succeeding.or(tests.covering).is_some() {
+            self.builder.tells_reach = true;
+            for test in tests.finished().chain(tests.covering.unwrap_or_default().iter().copied()) {
+                add_to(self.builder.reach_of(test));
+            }
+        }
+        self.names_a_killer |= !tests.killers.is_empty();
+        for &killer in tests.killers {
+            if tests.succeeding.is_none() || !self.roster.is_container(killer) {
+                add_to(self.builder.hits_of(killer));
+            } else {
+                let mut own =
+                    self.container_kills.iter().rev().take_while(|it| it.mutant == mutant);
+                if !own.any(|kill| kill.container == killer) {
+                    self.container_kills.push(ContainerKill::new(mutant, killer, tests));
+                }
+            }
+        }
+    }
+
+    /// One shard of a run may well have no mutant.
     pub fn into_matrix(mut self, is_shard: bool) -> Result<Matrix> {
-        self.roster.enter_into(&mut self.builder);
         if !is_shard && self.builder.requirement_count() == 0 {
             return Err(Error::new("this PIT report has no mutants")
                 .fix("check that PIT's targetClasses match the code"));
         }
-        if !is_shard && self.builder.test_count() == 0 {
-            return Err(Error::new("this PIT report names no test")
-                .fix(format!("check that PIT's targetTests match the tests, and {FULL_MATRIX}")));
+        self.roster.enter_into(&mut self.builder);
+        let members = self.roster.members();
+        self.container_kills.iter().for_each(|kill| kill.enter_into(&mut self.builder, &members));
+        self.unnamed_kills.enter_into(&mut self.builder, &members);
+        if !is_shard && !self.names_a_killer {
+            let advice = format!("check that PIT's targetTests match the tests, and {FULL_MATRIX}");
+            self.builder.warn("no-killers", format!("this PIT report names no killer; {advice}"));
         }
-        if self.has_first_killers_only {
+        if self.has_first_killers_only && self.names_a_killer {
             self.builder.warn_of_truncation(FULL_MATRIX);
         }
         self.builder.build()

@@ -1,13 +1,17 @@
 //! The tests that a report names. Lists of them are nearly all of a full report's bytes.
 
 use memchr::memchr;
+use rustc_hash::FxHashMap;
 
 use super::junit;
-use crate::bits::{Per, TestId, ids};
+use crate::bits::{Id, Per, TestId, ids};
+use crate::import::tools::java;
 use crate::matrix::{MatrixBuilder, NameIndex};
 
 /// Bounds the search for the end of a name that has pipes in it.
 const MOST_PIPES_IN_A_NAME: usize = 64;
+
+pub type Members = FxHashMap<TestId, Vec<TestId>>;
 
 #[derive(Default)]
 pub struct Roster {
@@ -15,6 +19,7 @@ pub struct Roster {
     /// The test that last came after each in a list. PIT runs the tests of neighbouring mutants in
     /// the same order, so one comparison mostly replaces the search for a pipe and the hash.
     followers: Per<TestId, Option<TestId>>,
+    are_containers: Per<TestId, bool>,
 }
 
 impl Roster {
@@ -24,8 +29,30 @@ impl Roster {
 
     pub fn test(&mut self, name: &str) -> TestId {
         let test = self.names.intern(name);
-        self.followers.grown_to(test);
+        if test.index() == self.followers.len() {
+            self.followers.grown_to(test);
+            *self.are_containers.grown_to(test) = junit::start_of_members(name).is_some();
+        }
         test
+    }
+
+    /// Whether it is a class that holds tests and is none.
+    pub fn is_container(&self, test: TestId) -> bool {
+        self.are_containers[test]
+    }
+
+    /// The tests in each container, as far as the report names them.
+    pub fn members(&self) -> Members {
+        let tests = || ids(self.names.len()).map(|test| (self.names.get(test), test));
+        let mut by_name: Vec<_> = tests().filter(|&(_, test)| !self.is_container(test)).collect();
+        by_name.sort_unstable();
+        let with_members = |(name, container)| {
+            let start = junit::start_of_members(name)?;
+            let later = &by_name[by_name.partition_point(|&(name, _)| name < &*start)..];
+            let members = later.iter().take_while(|(name, _)| name.starts_with(&start));
+            Some((container, members.map(|&(_, test)| test).collect()))
+        };
+        tests().filter_map(with_members).collect()
     }
 
     /// Calls `take` with each test of a list like `a|b`.
@@ -58,7 +85,11 @@ impl Roster {
     pub fn enter_into(&self, builder: &mut MatrixBuilder) {
         for name in ids(self.names.len()).map(|test| self.names.get(test)) {
             let test = builder.test_id(name);
-            builder.details.test_mut(test).selector = junit::selector(name);
+            let facts = builder.details.test_mut(test);
+            facts.is_container = self.is_container(test);
+            if let Some(selector) = junit::selector(name) {
+                java::identify(facts, selector);
+            }
         }
     }
 }

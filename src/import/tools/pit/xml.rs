@@ -41,8 +41,9 @@ fn read_document(events: &mut Events<impl Read>, report: &mut Report) -> Result<
             }
             Event::Start(tag) if is_in_root && name(&tag) == "mutation" => {
                 let status = status(&tag)?;
+                let has_run_tests = has_run_tests(&tag)?;
                 read_mutation(events, &mut element, report)?;
-                report.add(&element.mutant()?, status, element.killers())?;
+                report.add(&element.mutant()?, status, &element.tests(has_run_tests))?;
             }
             Event::Start(tag) => {
                 let expected = if is_in_root { "mutation" } else { ROOT };
@@ -103,6 +104,11 @@ fn status(tag: &BytesStart<'_>) -> Result<Status> {
         Some("false") => Ok(Status::NotRun),
         _ => Err(Error::new(format!("{} is not the status of a mutant", quoted(&*word)))),
     }
+}
+
+fn has_run_tests(tag: &BytesStart<'_>) -> Result<bool> {
+    let count = tag.try_get_attribute("numberOfTestsRun").map_err(malformed)?;
+    Ok(count.is_some_and(|count| count.value != "0"))
 }
 
 fn cut_short() -> Error {
