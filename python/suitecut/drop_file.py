@@ -5,7 +5,7 @@ import json
 import re
 from pathlib import Path
 
-FORMAT_VERSION = 1
+FORMAT_VERSIONS = (1, 2)
 WRITE_IT = "write it with: suitecut reduce INPUT --dropped -o FILE"
 
 
@@ -58,7 +58,7 @@ def _in_result(text: str) -> list[str]:
     except ValueError as error:
         raise DropFileError(f"it is not a whole result: {error}; {WRITE_IT}") from None
     version = result.get("format_version")
-    if version != FORMAT_VERSION:
+    if version not in FORMAT_VERSIONS:
         raise DropFileError(f"it has format {version!r}, which this version does not know; upgrade suitecut")
     names = result.get("dropped")
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):

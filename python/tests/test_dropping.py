@@ -72,7 +72,7 @@ def test_a_missing_file_is_a_usage_error(run, workers):
     [
         (b'{"format_version": 1, "selected": ["test_one.py::test_a"]}', "does not name the dropped tests"),
         (b'{"format_version": 1, "dropped": [1]}', "does not name the dropped tests"),
-        (b'{"format_version": 2, "dropped": []}', "format 2"),
+        (b'{"format_version": 3, "dropped": []}', "format 3"),
         (b'{"format_version": 1, "dropp', "not a whole result"),
         (b"test_one.py::test_\xe9", "not UTF-8"),
         (b"test_one.test_a", "no node id*'test_one.test_a'"),

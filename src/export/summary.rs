@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::amounts::{amount, percent, saving, shortfall};
 use super::list::Listed;
-use crate::matrix::{CostKind, Matrix, Status};
+use crate::matrix::{CostKind, Matrix, Status, TestDetails};
 use crate::message::{counted, examples, grouped};
 use crate::policy::{Doubt, Policy};
 use crate::reduce::{Change, Goal, Options, Outcome};
@@ -34,6 +34,7 @@ pub fn findings(
         (outcome.requirements() > 0).then(|| covered(matrix, policy, outcome)),
         (!outcome.is_optimal()).then(|| format!("{} {}", gap(outcome), advice(outcome, options))),
         staying(policy, outcome),
+        unknown_outcomes(matrix, policy),
         groups(policy, outcome),
         outcome.change.map(change),
         caveat(matrix, policy, outcome).map(str::to_owned),
@@ -170,6 +171,18 @@ fn staying(policy: &Policy, outcome: &Outcome) -> Option<String> {
         (if needed == 1 { "is" } else { "are" }, if staying == 1 { "stays" } else { "stay" });
     let (needed, staying) = (grouped(needed), grouped(staying));
     Some(format!("{needed} {are} needed, and {staying} {stay} for want of evidence: {reasons}."))
+}
+
+/// A coverage report does not tell a test that failed from one that passed.
+fn unknown_outcomes(matrix: &Matrix, policy: &Policy) -> Option<String> {
+    let is_unknown = |facts: &TestDetails| facts.silence.is_some() && facts.outcome.is_none();
+    let count = matrix.details.tests().filter(|(_, facts)| is_unknown(facts)).count();
+    (count > 0 && policy.evidence.is_heeded()).then(|| {
+        let count = counted(count, "test");
+        format!(
+            "The input has no outcome for {count}, taken to pass; --costs with JUnit XML tells."
+        )
+    })
 }
 
 fn groups(policy: &Policy, outcome: &Outcome) -> Option<String> {

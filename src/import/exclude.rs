@@ -101,7 +101,12 @@ pub fn apply(matrix: &mut Matrix, patterns: &[String]) -> Result<()> {
     }
     let excluded = matrix.requirements.len() - wanted.len();
     if excluded > 0 {
-        collected::retain(matrix, &wanted);
+        if matrix.kills.is_some() {
+            collected::suspect_import_hits(matrix, &wanted);
+        }
+        matrix.retain_requirements(&wanted);
+        // The flag is the answer to this warning.
+        matrix.warnings.retain(|warning| warning.code != "measured-tests");
         matrix.understood_as += &format!(", without {}", counted(excluded, "excluded requirement"));
     }
     Ok(())

@@ -76,12 +76,6 @@ fn java_names_find_their_junit_cases() {
 }
 
 #[test]
-fn a_failed_case_is_named_in_a_warning() {
-    let times = "<testsuite><testcase name=\"a\" time=\"1\"><failure/></testcase><error/><testcase name=\"b\" time=\"1\"><skipped/></testcase></testsuite>";
-    costs_of(&["a", "b"], times).1.ok().says(&["1 test failed", "\"a\""]);
-}
-
-#[test]
 fn times_that_cannot_be_used_are_refused() {
     let whole = junit(&[("", "a", "1"), ("", "b", "2")]);
     let cases: [(&str, &[&str]); 5] = [

@@ -44,7 +44,7 @@ dropped: idle
 #[test]
 fn json_has_every_fact_of_a_test() {
     let expected = json!({
-        "name": "b", "kept": true, "reason": "only", "cost": 1, "policy": null,
+        "name": "b", "kept": true, "reason": "only", "doubt": null, "cost": 1, "policy": null,
         "hits": ["m1", "m2", "m3"], "only": ["m3"], "unique": ["m3"], "lost": [], "short": [],
         "replaced_by": ["a"], "group": [], "group_needed_for": [],
     });

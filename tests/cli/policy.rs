@@ -55,7 +55,7 @@ fn failing_tests_can_be_forbidden() {
     let times = r#"<testsuite><testcase name="both" time="1"><failure/></testcase>
         <testcase name="one" time="1"/><testcase name="two" time="1"/></testsuite>"#;
     let input = "test,m1,m2\nboth,1,1\none,1,0\ntwo,0,1\n";
-    assert_eq!(with_list(input, times, &["--costs", "list"]).ok().out, "both\n");
+    assert_eq!(with_list(input, times, &["--costs", "list"]).ok().out, "both\none\ntwo\n");
     let run = with_list(input, times, &["--costs", "list", "--forbid-failing", "-q"]).ok();
     assert_eq!((run.out.as_str(), run.err.as_str()), ("one\ntwo\n", ""));
 }
@@ -65,18 +65,6 @@ fn tests_that_hit_nothing_are_counted_or_kept() {
     reduce(SMALL, &[]).ok().says(&["dropped 1 test that hit nothing", "--keep-unmeasured"]);
     let run = reduce(SMALL, &["--keep-unmeasured", "-q"]).ok();
     assert_eq!((run.out.as_str(), run.err.as_str()), ("b\nc\nidle\n", ""));
-}
-
-#[test]
-fn tests_that_ran_but_are_not_in_the_input_are_counted() {
-    let times = r#"<testsuite><testcase classname="t" name="one" time="1"/>
-        <testcase classname="t" name="spawns" time="1"/>
-        <testcase classname="t" name="off" time="0"><skipped/></testcase></testsuite>"#;
-    with_list("test,m1\nt.py::one,1\n", times, &["--costs", "list"]).ok().says(&[
-        "1 test that the input lacks",
-        "\"t spawns\"",
-        "--dropped",
-    ]);
 }
 
 #[test]

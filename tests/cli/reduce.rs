@@ -32,7 +32,7 @@ fn real_matrices_reach_their_known_optimum() {
 fn the_result_has_every_promised_field() {
     let result = result(SMALL, &["--seed", "5"]);
     let promised = json!({
-        "format_version": 1, "tests": 4, "requirements": 6, "covered": 6, "selected": ["b", "c"],
+        "format_version": 2, "tests": 4, "requirements": 6, "covered": 6, "selected": ["b", "c"],
         "size": 2, "cost": 2, "lower_bound": 2, "optimal": true, "reduction_rate": 0.5,
         "version": env!("CARGO_PKG_VERSION"), "algorithm": "auto", "seed": 5,
         "proof": "certificate", "uncoverable": ["live"],
@@ -71,12 +71,15 @@ fn a_baseline_that_misses_the_optimum_says_so() {
 }
 
 #[test]
-fn a_matrix_with_no_hits_gives_an_empty_suite_and_a_warning() {
-    for input in ["test,m1,m2\nt1,0,0\n", "test,m1,m2\n", "test,requirement\n", "test,cost\nt1,3\n"]
-    {
-        assert_eq!(reduce(input, &[]).ok().says(&["warning: no test hits"]).out, "");
-        assert_eq!(result(input, &[])["warnings"][0]["code"], "no-hits");
+fn a_matrix_with_no_hits_is_refused_and_the_output_is_left_alone() {
+    for input in ["test,m1,m2\nt1,0,0\n", "test,m1,m2\n", "test,requirement\n"] {
+        let folder = Folder::new().with("in.csv", input).with("keep.txt", "old\n");
+        folder.run(&["reduce", "in.csv", "-o", "keep.txt"]).refuses(&["no test hits"]);
+        assert_eq!(folder.read("keep.txt"), "old\n");
+        folder.run(&["score", "in.csv"]).ok();
     }
+    let kept = result("test,m1\nt1,0\n", &["--keep-unmeasured"]);
+    assert_eq!((&kept["size"], &kept["warnings"][0]["code"]), (&json!(1), &json!("no-hits")));
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn the_plot_ends_at_the_cost_and_the_coverage_of_the_suite() {
 #[test]
 fn extreme_inputs_have_a_page() {
     for input in [
-        "test,m1\na,0\n",
+        "test,m1\na,1\n",
         "test,cost,m1\na,0,1\n",
         "test,cost,m1\na,9e18,1\n",
         "test,cost,m1\na,1e-9,1\n",

@@ -20,7 +20,10 @@ fn verify(folder: &Folder, input: &str) -> (i32, String) {
 fn deselect_lines_drop_their_tests_in_every_command() {
     let folder = trimmed(OLD);
     assert_eq!(verify(&folder, OLD), (0, String::new()));
-    assert_eq!(verify(&folder, &OLD.replace("all,1,1", "all,1,0")), (1, "lost: m2\n".into()));
+    assert_eq!(
+        verify(&folder, &OLD.replace("all,1,1", "all,1,0")),
+        (1, "lost: m2\nadd: t.py::two\n".into())
+    );
     let why =
         folder.run(&["explain", "old.csv", "--suite=drop.txt", "--dropped", "--test=t.py::one"]);
     why.ok().says(&["The suite of 1 test loses none"]);
@@ -31,14 +34,17 @@ fn deselect_lines_drop_their_tests_in_every_command() {
 #[test]
 fn a_deselect_line_also_drops_a_later_test_with_a_longer_id() {
     let new = "test,m1,m2\nt.py::all,1,0\nt.py::one,1,0\nt.py::two,0,0\nt.py::two_more,0,1\n";
-    assert_eq!(verify(&trimmed(OLD), new), (1, "lost: m2\n".into()));
+    assert_eq!(verify(&trimmed(OLD), new), (1, "lost: m2\nadd: t.py::two_more\n".into()));
 }
 
 #[test]
 fn a_selection_for_pytest_reads_back_where_names_are_not_node_ids() {
     let input = "test,m1,m2\nci|-t.py::all@db,1,1\nci|-t.py::one,1,0\nmac|-t.py::one,0,1\n";
     let folder = trimmed(input);
-    assert_eq!(verify(&folder, &input.replace("@db,1,1", "@db,1,0")), (1, "lost: m2\n".into()));
+    assert_eq!(
+        verify(&folder, &input.replace("@db,1,1", "@db,1,0")),
+        (1, "lost: m2\nadd: mac|-t.py::one\n".into())
+    );
     folder.run(&["reduce", "old.csv", "--to=pytest", "-o", "keep.txt"]).ok();
     assert_eq!(folder.run(&["verify", "old.csv", "--suite=keep.txt"]).ok().out, "");
 }
@@ -68,7 +74,10 @@ fn an_empty_list_drops_nothing_and_a_kept_list_of_strangers_fails() {
     let folder = Folder::new().with("in.csv", OLD).with("empty", "\n").with("other", "x\ny\n");
     folder.run(&["verify", "in.csv", "--suite=empty", "--dropped"]).ok();
     let run = folder.run(&["verify", "in.csv", "--suite=other"]);
-    assert_eq!((run.code, run.out.as_str()), (1, "lost: m1\nlost: m2\nunknown: x\nunknown: y\n"));
+    assert_eq!(
+        (run.code, run.out.as_str()),
+        (1, "lost: m1\nlost: m2\nunknown: x\nunknown: y\nadd: t.py::all\n")
+    );
 }
 
 #[test]

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::source::Source;
 use super::{Criterion, ReadOptions};
-use crate::bits::{RequirementId, TestId, ids};
+use crate::bits::{Mask, RequirementId, TestId, ids};
 use crate::error::{Error, Result};
 use crate::matrix::{
     CostKind, Kills, Matrix, Place, Selector, Silence, Status, TestOutcome, Unseen,
@@ -77,6 +77,7 @@ pub fn complete(matrix: &mut Matrix, path: Option<&Path>, options: &ReadOptions)
     }
     let kills = companion.as_ref().map_or(Kills::Unstated, |companion| companion.kills);
     if companion.is_none() {
+        suspect_import_hits(matrix, &ids(matrix.requirements.len()).collect::<Vec<_>>());
         let message = "the .meta.json file of this collected matrix is not beside it, so the kind of \
             kill and the tests that were measured only in part are unknown; name the file that \
             collect -o wrote, with its .meta.json";
@@ -132,21 +133,18 @@ fn apply(matrix: &mut Matrix, companion: &Companion) -> Result<()> {
     Ok(())
 }
 
-/// Leaves only these requirements. In a collected matrix every test has the hits of the imports, so
-/// one that is left with no more than all others have may have none of its own.
-pub fn retain(matrix: &mut Matrix, wanted: &[RequirementId]) {
+/// Every test has the hits of the imports. So one that hits no more of these requirements than all
+/// others do may have none of its own.
+pub fn suspect_import_hits(matrix: &mut Matrix, among: &[RequirementId]) {
     let measured: Vec<TestId> =
         ids(matrix.tests.len()).filter(|&test| matrix.rows.size(test) > 0).collect();
-    if matrix.kills.is_some() {
-        let is_shared = |&at: &_| measured.iter().all(|&test| matrix.rows.get(test).contains(at));
-        let own = wanted.iter().copied().filter(|at| !is_shared(at));
-        let own = crate::bits::Mask::of(matrix.requirements.len(), own);
-        for &test in &measured {
-            let has_none = matrix.rows.get(test).count_within(&own) == 0;
-            matrix.details.test_mut(test).has_only_import_hits |= has_none;
-        }
+    let is_shared = |&at: &_| measured.iter().all(|&test| matrix.rows.get(test).contains(at));
+    let own =
+        Mask::of(matrix.requirements.len(), among.iter().copied().filter(|at| !is_shared(at)));
+    for &test in &measured {
+        let has_none = matrix.rows.get(test).count_within(&own) == 0;
+        matrix.details.test_mut(test).has_only_import_hits |= has_none;
     }
-    matrix.retain_requirements(wanted);
 }
 
 /// Leaves only the branches, or only the mutants.

@@ -19,7 +19,7 @@ fn only_a_test_that_fails_kills_and_one_that_always_fails_never_does() {
             ("2:9 relational: < -> >=", "below"),
             ("4:13 arithmetic: * -> /", "equal"),
             ("4:12 return: value -> None", "equal"),
-            ("2:8 branch: if False", "equal above bad"),
+            ("2:8 branch: if False", "equal above"),
         ],
     );
     let all = columns(&folder);

@@ -28,7 +28,7 @@ fn reduce_keeps_what_the_file_beside_the_matrix_says() {
     assert_eq!(kept("--criterion=branch"), "t.py::branch\nt.py::spawns\n");
     assert_eq!(kept("--forbid=list"), "t.py::both\n");
     let why = folder.run(&["explain", "m.csv", "--test", "t.py::spawns"]).ok().out;
-    assert!(why.contains("the input"), "{why}");
+    assert!(why.contains("started a subprocess"), "{why}");
 }
 
 #[test]

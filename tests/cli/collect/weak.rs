@@ -62,7 +62,7 @@ def test_skipped(): pass
             ("2:20 constant: 7 -> 8", "first second late"),
         ],
     );
-    folder.run(&["reduce", "m.csv"]).ok().says(&["hit nothing", "test_without"]);
+    folder.run(&["reduce", "m.csv"]).ok().says(&["1 reached only what runs on import"]);
 }
 
 #[test]
@@ -80,7 +80,7 @@ def test_idle(): pass
     let folder = folder.with("calc/late.py", "N = 1\n");
     collect(&folder, &["-q"], &[]).ok().says(&["subprocess", "cache", "an import"]);
     let kept = folder.run(&["reduce", "m.csv"]).ok().out.replace("test_it.py::test_", "");
-    assert_eq!(kept, "fills\nserved\nspawns\nimports\n");
+    assert_eq!(kept, "fills\nserved\nspawns\nimports\nidle\n");
 }
 
 #[test]
@@ -140,4 +140,24 @@ fn tests_inside_the_package_are_left_alone_under_any_name_and_import_mode() {
     );
     let options = ["calc", "-o", "python_files=check_*.py", "--import-mode=importlib"];
     collect(&folder, &["--confirm"], &options).ok().says(&["2 mutants", "2 killed"]);
+}
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn tests_that_were_not_judged_stay_with_or_without_the_companion_file() {
+    let tests = "
+def test_broken(): assert calc.double(2) == 5
+def test_good(): assert calc.double(2) == 4
+@pytest.mark.skip
+def test_windows(): assert calc.double(0) == 0
+def test_limit(): assert calc.LIMIT == 10
+";
+    let folder = project("LIMIT = 10\ndef double(x):\n    return x + x\n", tests);
+    collect(&folder, &[], &[]).ok();
+    assert_eq!(folder.run(&["reduce", "m.csv", "--dropped"]).ok().out, "");
+    assert_eq!(folder.pipe(folder.read("m.csv"), &["reduce", "--dropped"]).ok().out, "");
+    let why =
+        folder.run(&["explain", "m.csv", "--test=test_it.py::test_limit", "--to=json"]).json();
+    assert_eq!(why["tests"][0]["doubt"], "only-imports");
+    assert_eq!(why["tests"][0]["hits"].as_array().unwrap().len(), 0);
 }

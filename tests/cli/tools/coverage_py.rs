@@ -82,14 +82,17 @@ fn arcs_are_the_requirements_and_phases_are_one_test() {
     assert_eq!(hits(&matrix, B), "m.py:2->-1 m.py:2->3");
     assert!(matrix.requirements().any(|label| label == "z.py:-1->1"));
     let run = reduce(database(&[ARCS]), &[]).ok().says(&["a coverage.py database of branches"]);
-    assert_eq!(run.out, format!("{A}\n{B}\n"));
+    assert_eq!(run.out, format!("{A}\n{B}\n{IDLE}\n"));
 }
 
 #[test]
 fn the_positive_ends_of_arcs_are_lines() {
     let matrix = read(database(&[ARCS]), Some(Criterion::Line)).unwrap();
     assert!(matrix.requirements().eq(["m.py:2", "m.py:3", "z.py:1", "z.py:5"]));
-    assert_eq!(reduce(database(&[ARCS]), &["--criterion", "line"]).ok().out, format!("{A}\n"));
+    assert_eq!(
+        reduce(database(&[ARCS]), &["--criterion", "line"]).ok().out,
+        format!("{A}\n{IDLE}\n")
+    );
 }
 
 #[test]
@@ -114,7 +117,7 @@ fn a_database_comes_through_a_pipe_or_gzip() {
     let bytes = database(&[ARCS]);
     let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
     packed.write_all(&bytes).unwrap();
-    let expected = format!("{A}\n{B}\n");
+    let expected = format!("{A}\n{B}\n{IDLE}\n");
     assert_eq!(reduce(packed.finish().unwrap(), &[]).ok().out, expected);
     assert_eq!(Folder::new().pipe(&bytes, &["reduce"]).ok().out, expected);
     Folder::new().pipe(&bytes, &["reduce", "--encoding", "latin1"]).refuses(&["not text"]);
@@ -211,9 +214,29 @@ fn rows_keep_their_tests_across_batches() {
 }
 
 #[test]
-fn the_advice_on_measured_tests_covers_the_settings_of_the_project() {
-    let run = reduce(database(&[LINES, "update file set path = 't.py' where id = 1"]), &[]);
-    run.ok().says(&["--cov=PACKAGE", "--cov-config"]);
+fn the_advice_on_measured_tests_leaves_their_lines_out() {
+    let bytes = database(&[LINES, "update file set path = 't.py' where id = 1"]);
+    reduce(&bytes, &[]).ok().says(&["--exclude \"t.py\""]);
+    let run = reduce(&bytes, &["--exclude", "t.py", "--to=json"]).omits(&["--exclude"]);
+    assert_eq!(run.json()["requirements"], 1);
+}
+
+#[test]
+fn a_line_that_also_runs_on_import_gets_a_test_but_is_never_lost() {
+    let lines = json!({"2": ["", "t.py::rate|run"], "5": ["t.py::clamp|run"]});
+    let json = json!({"meta": {"show_contexts": true}, "files": {"m.py": {"contexts": lines}}});
+    let bits = "insert into meta values ('has_arcs', '0');
+        update context set context = 't.py::rate|run' where id = 2;
+        delete from context where id > 3;
+        insert into line_bits values (1, 1, x'04'), (1, 2, x'04'), (1, 3, x'20')";
+    for bytes in [json.to_string().into_bytes(), database(&[bits])] {
+        let folder = Folder::new().with("in", bytes).with("drop.txt", "t.py::rate");
+        assert_eq!(folder.run(&["reduce", "in", "--dropped"]).ok().out, "");
+        let verify = ["verify", "in", "--suite=drop.txt", "--dropped"];
+        assert_eq!(folder.run(&verify).ok().says(&["on import only"]).out, "");
+        folder.run(&[&verify[..], &["--against=in"]].concat()).ok();
+        assert_eq!(folder.run(&[&verify[..], &["--hits-only"]].concat()).code, 1);
+    }
 }
 
 #[test]
