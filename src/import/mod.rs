@@ -4,6 +4,7 @@ pub(crate) mod collected;
 mod costs;
 mod counting;
 mod exclude;
+mod format;
 mod gzip;
 mod hgr;
 mod integers;
@@ -24,7 +25,8 @@ mod xml;
 use std::io::Read;
 use std::path::Path;
 
-pub use options::{CostFrom, Criterion, Format, ReadOptions, TestsIn};
+pub use format::Format;
+pub use options::{CostFrom, Criterion, ReadOptions, TestsIn};
 
 use self::join::Input;
 use self::opened::Opened;

@@ -17,7 +17,7 @@ pub fn warnings(matrix: &Matrix, constraints: &Constraints) -> impl Iterator<Ite
 
 fn unknown_outcomes(matrix: &Matrix) -> Option<Warning> {
     let is_unknown =
-        |&test: &_| !matrix.details.test(test).is_some_and(|facts| facts.outcome.is_some());
+        |&test: &_| matrix.details.test(test).is_none_or(|facts| facts.outcome.is_none());
     let unknown: Vec<&str> =
         ids(matrix.tests.len()).filter(is_unknown).map(|test| matrix.tests.get(test)).collect();
     (!unknown.is_empty()).then(|| {
