@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::collected;
 use crate::bits::{RequirementId, ids};
@@ -11,15 +11,15 @@ use crate::matrix::Matrix;
 use crate::message::{Warning, counted, examples, quoted};
 use crate::policy::glob::matcher;
 
-struct Pattern<'a> {
+pub struct Pattern<'a> {
     text: &'a str,
     path: String,
     glob: Option<regex_automata::meta::Regex>,
-    lines: RangeInclusive<u32>,
+    pub lines: RangeInclusive<u32>,
 }
 
 impl<'a> Pattern<'a> {
-    fn parse(text: &'a str) -> Result<Self> {
+    pub fn parse(text: &'a str) -> Result<Self> {
         let is_range = |(_, end): &(&str, &str)| {
             !end.is_empty() && end.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-')
         };
@@ -38,7 +38,7 @@ impl<'a> Pattern<'a> {
     }
 
     /// Reports differ in where their paths start, so any run of whole folder and file names will do.
-    fn matches(&self, file: &str) -> bool {
+    pub fn matches(&self, file: &str) -> bool {
         let file = file.replace('\\', "/");
         let slashes = || file.match_indices('/').map(|(at, _)| at);
         let is_it = |part: &str| {
@@ -71,6 +71,16 @@ pub fn apply(matrix: &mut Matrix, patterns: &[String]) -> Result<()> {
     }
     let patterns: Vec<_> =
         patterns.iter().map(|text| Pattern::parse(text)).collect::<Result<_>>()?;
+    // Lines are those of one file, so `src/lib.rs:9-` does not also mean `cli/src/lib.rs`.
+    let files: FxHashSet<&str> = ids(matrix.requirements.len())
+        .filter_map(|at| Some(matrix.details.place(at)?.file))
+        .collect();
+    let means = |pattern: &Pattern<'_>, file: &str| match *pattern.lines.start() > 0
+        && files.contains(pattern.path.as_str())
+    {
+        true => pattern.path == file,
+        false => pattern.matches(file),
+    };
     let mut patterns_of: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
     let mut is_used = vec![false; patterns.len()];
     let is_wanted = |&at: &RequirementId| {
@@ -78,7 +88,7 @@ pub fn apply(matrix: &mut Matrix, patterns: &[String]) -> Result<()> {
             return true;
         };
         let of_file = patterns_of.entry(place.file).or_insert_with(|| {
-            (0..patterns.len()).filter(|&index| patterns[index].matches(place.file)).collect()
+            (0..patterns.len()).filter(|&index| means(&patterns[index], place.file)).collect()
         });
         let matching = of_file.iter().filter(|&&index| patterns[index].lines.contains(&place.line));
         matching.inspect(|&&index| is_used[index] = true).count() == 0

@@ -19,16 +19,16 @@ fn kept_rows(trace: &str, flags: &[&str]) -> String {
 #[test]
 fn lines_and_branches_are_the_default() {
     let result = result(TRACE, &[]);
-    assert_eq!(result["selected"], json!(["wide", "other"]));
+    assert_eq!(result["selected"], json!(["wide", "other", "idle"]));
     assert_eq!((&result["tests"], &result["requirements"]), (&json!(3), &json!(5)));
-    assert_eq!(result["uncoverable"], json!(["src/a.c:9 branch 0,0", "src/a.c:9"]));
+    assert_eq!(result["uncoverable"], json!(["src/a.c:9 branch 0,0 of 1", "src/a.c:9"]));
     reduce(TRACE, &[]).ok().says(&["an LCOV tracefile of lines and branches"]);
 }
 
 #[test]
 fn the_criterion_chooses_the_requirements() {
     let lines = kept_rows(TRACE, &["--criterion", "line"]);
-    assert_eq!(lines, "test,src/a.c:1,src/a.c:2,src/a.c:9,src/b.c:1\nwide,1,1,0,1\n");
+    assert_eq!(lines, "test,src/a.c:1,src/a.c:2,src/a.c:9,src/b.c:1\nwide,1,1,0,1\nidle,0,0,0,0\n");
     assert_eq!(result(TRACE, &["--criterion", "branch"])["requirements"], 2);
     let functions = result(TRACE, &["--criterion", "function"]);
     assert_eq!(functions["requirements"], 1);
@@ -48,15 +48,113 @@ fn the_records_of_lcov_2_are_read() {
     let trace = "#a comment\nTN:t\nSF:a.cc\nVER:7\nFN:1,4,old(int, int)\nFNDA:1,old(int, int)\n\
         FNL:0,5,8\nFNA:0,3,f<int, int>\nFNA:0,0,f<char>\n\
         BRDA:6,0,max(a, b),1\nBRDA:6,0,!max(a, b),0\nBRDA:6,e1,0,-\nBRDA:6,fU2,0,0\n\
-        MCDC:6,2,t,1,0,a\nDA:6,1e+21\nDA:7,-1\nend_of_record\n";
+        MCDC:6,2,t,1,0,a\nMCDC:6,2,f,0,0,a\nMCDC:6,U2,f,0,1,b\nDA:6,1e+21\nDA:7,-1\nend_of_record\n";
     let functions = result(trace, &["--criterion", "function"]);
     assert_eq!(functions["requirements"], 2);
     assert_eq!(functions["uncoverable"], json!(["a.cc function f<char>"]));
     let default = result(trace, &[]);
-    assert_eq!(default["requirements"], 2);
-    let missed = ["a.cc:6 branch 0,!max(a, b)", "a.cc:6 branch e1,0", "a.cc:7"];
-    assert_eq!(default["uncoverable"], json!(missed));
-    assert_eq!(default["warnings"][0]["code"], "unread-conditions");
+    assert_eq!(default["requirements"], 4);
+    let missed = [
+        "a.cc:6 branch 0,!max(a, b)",
+        "a.cc:6 branch 0,0 of 1 (e0)",
+        "a.cc:6 condition 0 of 2 false: a",
+    ];
+    assert_eq!((&default["uncoverable"], &default["warnings"]), (&json!(missed), &json!([])));
+}
+
+fn section(test: &str, file: &str, records: &str) -> String {
+    format!("TN:{test}\nSF:{file}\n{}\nend_of_record\n", records.replace(' ', "\n"))
+}
+
+fn two_tests(first: &str, second: &str) -> String {
+    section("a", "a.h", first) + &section("b", "a.h", second)
+}
+
+#[test]
+fn a_test_is_kept_for_a_condition_that_only_it_shows() {
+    let trace = two_tests("DA:1,1 MCDC:1,2,t,1,0,x", "DA:1,1 MCDC:1,2,t,0,0,x MCDC:1,2,t,1,1,y");
+    assert_eq!(reduce(trace, &[]).ok().out, "a\nb\n");
+}
+
+#[test]
+fn a_negative_count_is_a_hit_and_nan_is_a_miss() {
+    let result = result(two_tests("DA:1,-3 DA:2,NaN BRDA:1,0,0,-1 BRDA:1,0,1,NaN", "DA:1,1"), &[]);
+    assert_eq!(result["selected"], json!(["a"]));
+    assert_eq!(result["uncoverable"], json!(["a.h:2", "a.h:1 branch 0,1"]));
+}
+
+#[test]
+fn a_name_with_no_section_is_a_test_that_stays() {
+    assert_eq!(
+        reduce(format!("TN:none\n{}", section("t", "a.c", "DA:1,1")), &[]).ok().out,
+        "none\nt\n"
+    );
+}
+
+#[test]
+fn blocks_are_matched_by_their_signature_and_then_by_their_order() {
+    let block = |number: usize, kinds: &str| -> String {
+        let record = |(edge, kind)| format!("BRDA:7,{kind}{number},{edge},1 ").replace('b', "");
+        kinds.char_indices().map(record).collect()
+    };
+    let cases = [
+        (block(0, "bb"), block(0, "bbbb"), 6),
+        (block(0, "fb"), block(0, "fe"), 4),
+        (block(0, "bb"), block(0, "bbb") + &block(1, "bb"), 5),
+        (block(0, "bb"), block(0, "bb") + &block(1, "bb"), 4),
+        // A tool that omits blocks gives each a number of its own.
+        (block(0, "bb"), block(1, "bb"), 4),
+        (block(0, "fefefefefe"), block(0, "fefefefeef"), 20),
+    ];
+    for (first, second, branches) in cases {
+        assert_eq!(result(two_tests(&first, &second), &[])["requirements"], branches, "{second}");
+        let shards = Folder::new().with("a", section("a", "a.h", &first));
+        let shards = shards.with("b", section("b", "a.h", &second));
+        let joined = shards.run(&["reduce", "a", "b", "--shards", "--to=json"]).json();
+        assert_eq!(joined["requirements"], branches, "{second}");
+    }
+}
+
+/// The warning advises `flags`. With them it is gone, and one of the two tests is enough.
+#[track_caller]
+fn assert_advises(folder: &Folder, flags: &[&str]) -> serde_json::Value {
+    let advice = format!("leave it out with {}\n", flags.join(" "));
+    folder.run(&["reduce", "out/all.info"]).ok().says(&[&advice, "Kept 2 of 2"]);
+    let result = folder.run(&[&["reduce", "out/all.info", "--to=json"], flags].concat()).json();
+    assert_eq!((&result["size"], &result["warnings"]), (&json!(1), &json!([])));
+    result
+}
+
+#[test]
+fn the_lines_of_a_rust_test_module_are_advised_against() {
+    let source = "fn f() {}\n#[cfg(test)]\nmod tests {\n#[test] fn a() {}\n#[test] fn b() {}\n}\nfn g() {}\n";
+    let trace = section("tests::a", "src/lib.rs", "DA:1,1 DA:4,1 DA:7,1")
+        + &section("tests::a", "cli/src/lib.rs", "DA:3,1")
+        + &section("tests::b", "src/lib.rs", "DA:1,1 DA:5,1");
+    let folder = Folder::new().with("src/lib.rs", source).with("out/all.info", trace);
+    assert_eq!(assert_advises(&folder, &["--exclude", "src/lib.rs:2-6"])["requirements"], 3);
+}
+
+#[test]
+fn without_the_source_the_functions_or_the_path_show_the_tests() {
+    let advises = |file: &str, functions: &str, place| {
+        let trace = section("test_a", "f.c", "DA:1,1")
+            + &section("test_a", file, &format!("{functions} DA:4,1"))
+            + &section("test_b", "f.c", "DA:1,1")
+            + &section("test_b", file, "DA:6,1");
+        assert_advises(&Folder::new().with("out/all.info", trace), &["--exclude", place]);
+    };
+    advises("lib.rs", "FN:1,_RNvCs1_3toy1f FN:4,_RNvNtCs1_3toy5tests1a", "lib.rs:4-");
+    advises("all.c", "FN:3,test_a FN:5,test_b FN:9,main", "all.c:3-8");
+    advises("all.c", "FNL:0,3,4 FNA:0,1,test_a FNL:1,5,7 FNA:1,0,test_b", "all.c:3-7");
+    advises("tests/all.c", "", "tests/all.c");
+}
+
+#[test]
+fn a_line_of_its_own_for_every_test_is_a_sign_of_measured_tests() {
+    let named_for_functions = two_tests("FN:1,a FN:2,b DA:1,1", "DA:2,1");
+    reduce(named_for_functions, &[]).ok().says(&["--exclude FILE:FROM-TO"]);
+    reduce(two_tests("DA:1,1 DA:2,1", "DA:2,1"), &[]).ok().omits(&["--exclude"]);
 }
 
 #[test]
@@ -107,7 +205,7 @@ fn shards_unite_by_place() {
 fn a_malformed_record_is_refused_with_its_line() {
     let broken = |from, to| reduce(TRACE.replacen(from, to, 1), &[]);
     broken("DA:2,2", "DA:2").refuses(&["line 11", "\"DA:2\""]);
-    broken("DA:2,2", "DA:2,NaN").refuses(&["line 11"]);
+    broken("DA:2,2", "DA:2,many").refuses(&["line 11"]);
     broken("BRDA:2,0,1,0", "BRDA:2,0,1").refuses(&["line 8"]);
     broken("end_of_record\n", "").refuses(&["line 15", "\"src/a.c\" has no end_of_record"]);
     broken("SF:src/b.c\n", "").refuses(&["line 16", "outside any section"]);

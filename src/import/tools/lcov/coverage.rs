@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use super::branches::LineBranches;
+use super::functions::Functions;
 use super::record::Item;
 use crate::bits::{Id, RequirementId, TestId};
 use crate::error::{Error, Result};
@@ -12,11 +14,14 @@ use crate::message::counted;
 #[derive(Default)]
 pub struct Coverage {
     builder: MatrixBuilder,
-    /// `None` is lines and branches.
+    /// `None` is lines, branches and conditions.
     criterion: Option<Criterion>,
     /// `None` under an empty name, which is lcov's default and identifies no test.
     test: Option<TestId>,
-    leader_line: u32,
+    /// The first and last line of the function whose aliases follow.
+    leader: (u32, Option<u32>),
+    branches: LineBranches,
+    functions: Functions,
     unnamed_hits: Vec<RequirementId>,
     has_branches: bool,
     has_conditions: bool,
@@ -38,26 +43,50 @@ impl Coverage {
         let wants_branches = matches!(self.criterion, None | Some(Criterion::Branch));
         let wants_functions = self.criterion == Some(Criterion::Function);
         let at = |line| Place { file, line, ..Place::default() };
+        if !matches!(&item, Item::Branch(branch) if branch.line == self.branches.line) {
+            self.end_branches(file);
+        }
         match item {
             Item::Line { line, is_hit } if wants_lines => {
                 self.require(at(line), format_args!(":{line}"), is_hit);
             }
-            Item::Branch { line, edge, is_hit } if wants_branches => {
-                self.has_branches = true;
-                self.require(at(line), format_args!(":{line} branch {edge}"), is_hit);
+            Item::Branch(branch) if wants_branches => self.branches.push(&branch),
+            Item::Condition { line, group_size, index, sense, expression, is_hit }
+                if self.criterion.is_none() =>
+            {
+                self.has_conditions = true;
+                let rest =
+                    format_args!(":{line} condition {index} of {group_size} {sense}: {expression}");
+                self.require(at(line), rest, is_hit);
             }
-            Item::Function { line, name } if wants_functions => {
-                self.require_function(at(line), name, false);
+            Item::Function { line, last_line, name } => {
+                self.functions.note(file, line, last_line, name);
+                if wants_functions {
+                    self.require_function(at(line), name, false);
+                }
             }
             Item::Calls { name, is_hit } if wants_functions => {
                 self.require_function(at(0), name, is_hit);
             }
-            Item::Alias { name, is_hit } if wants_functions => {
-                self.require_function(at(self.leader_line), name, is_hit);
+            Item::Alias { name, is_hit } => {
+                let (line, last_line) = self.leader;
+                self.functions.note(file, line, last_line, name);
+                if wants_functions {
+                    self.require_function(at(line), name, is_hit);
+                }
             }
-            Item::Leader { line } => self.leader_line = line,
-            Item::Condition => self.has_conditions = true,
+            Item::Leader { line, last_line } => self.leader = (line, last_line),
             _ => {}
+        }
+    }
+
+    /// A branch can be named only once all of its line are known.
+    pub fn end_branches(&mut self, file: &str) {
+        let line = self.branches.line;
+        for (name, is_hit) in self.branches.take() {
+            self.has_branches = true;
+            let place = Place { file, line, ..Place::default() };
+            self.require(place, format_args!(":{line} branch {name}"), is_hit);
         }
     }
 
@@ -92,7 +121,7 @@ impl Coverage {
         requirement
     }
 
-    pub fn into_matrix(mut self) -> Result<Matrix> {
+    pub fn finish(mut self) -> Result<(Matrix, Functions)> {
         if self.builder.test_count() == 0 {
             return Err(Error::new("this tracefile names no test, so it has no coverage per test")
                 .fix("for each test: lcov --zerocounters -d ., run it, then lcov --capture -d . --test-name NAME -o NAME.info")
@@ -104,17 +133,22 @@ impl Coverage {
                 "branches",
                 "capture with lcov --branch-coverage (in lcov 1.x, --rc lcov_branch_coverage=1), or use --criterion line",
             ),
+            None if self.has_conditions && self.has_branches => {
+                ("lines, branches and conditions", "")
+            }
+            None if self.has_conditions => ("lines and conditions", ""),
             None if self.has_branches => ("lines and branches", ""),
             _ => ("lines", "check that the code was built with --coverage"),
         };
         if self.builder.requirement_count() == 0 {
             return Err(Error::new(format!("this tracefile records no {measured}")).fix(fix));
         }
-        self.warn_of_what_is_set_aside();
-        Ok(self.builder.build()?.described(format!("an LCOV tracefile of {measured}")))
+        self.warn_of_unnamed_coverage();
+        let matrix = self.builder.build()?.described(format!("an LCOV tracefile of {measured}"));
+        Ok((matrix, self.functions))
     }
 
-    fn warn_of_what_is_set_aside(&mut self) {
+    fn warn_of_unnamed_coverage(&mut self) {
         self.unnamed_hits.sort_unstable();
         self.unnamed_hits.dedup();
         if !self.unnamed_hits.is_empty() {
@@ -123,10 +157,6 @@ impl Coverage {
                 "unnamed-coverage",
                 format!("sections with no test name hit {count}, and count for no test; name them with lcov --test-name"),
             );
-        }
-        if self.has_conditions && self.criterion.is_none() {
-            let message = "the MC/DC records are set aside, so the suite may lose conditions";
-            self.builder.warn("unread-conditions", message);
         }
     }
 }

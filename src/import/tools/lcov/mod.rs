@@ -1,7 +1,11 @@
 //! LCOV tracefiles: sections from `SF:` to `end_of_record`, each under the latest `TN:` name.
 
+mod branches;
 mod coverage;
+mod functions;
 mod record;
+mod rust_source;
+mod test_code;
 
 use self::coverage::Coverage;
 use self::record::{END, Record};
@@ -35,13 +39,22 @@ fn read(source: Source<'_>, options: &ReadOptions) -> Result<Matrix> {
         return Err(Error::new("this is a folder").fix("name the tracefiles in it"));
     }
     let (mut coverage, mut position) = (Coverage::new(options.criterion), Position::Start);
-    let mut last_line = 1;
+    let (path, mut last_line) = (source.path.clone(), 1);
     for_each_line(source.into_reader(), |number, text| {
         last_line = number;
         position.advance(text.trim(), &mut coverage)
     })?;
     let fault = match position {
-        Position::AfterSection => return coverage.into_matrix(),
+        Position::AfterSection => {
+            let (mut matrix, functions) = coverage.finish()?;
+            matrix.warnings.extend(test_code::warning(
+                &matrix,
+                &functions,
+                path.as_deref(),
+                options,
+            ));
+            return Ok(matrix);
+        }
         Position::Start => Error::new("there is no SF: section, so this is no LCOV tracefile"),
         Position::BeforeSection => Error::new("no whole section follows this").fix(CUT_SHORT),
         Position::InSection(file) => unended(&file),
@@ -61,6 +74,9 @@ impl Position {
     fn advance(&mut self, mut text: &str, coverage: &mut Coverage) -> Result<()> {
         // `cat` puts the next file on this line if the one before has no final line end.
         if let Some(rest) = text.strip_prefix(END) {
+            if let Self::InSection(file) = self {
+                coverage.end_branches(file);
+            }
             (*self, text) = (Self::AfterSection, rest);
         }
         match (record::parse(text)?, &*self) {
@@ -71,7 +87,10 @@ impl Position {
             }
             (Record::File(_), Self::InSection(file)) => return Err(unended(file)),
             (Record::File(file), _) => *self = Self::InSection(file.to_owned()),
-            (Record::Test(name), Self::InSection(_)) => coverage.set_test(name),
+            (Record::Test(name), Self::InSection(file)) => {
+                coverage.end_branches(file);
+                coverage.set_test(name);
+            }
             (Record::Test(name), _) => {
                 coverage.set_test(name);
                 *self = Self::BeforeSection;

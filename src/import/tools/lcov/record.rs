@@ -19,17 +19,19 @@ pub enum Item<'a> {
         line: u32,
         is_hit: bool,
     },
-    /// `edge` is the block and the branch, which may be an expression with commas.
-    Branch {
+    Branch(Branch<'a>),
+    /// One sense of one condition of a decision, for MC/DC.
+    Condition {
         line: u32,
-        edge: &'a str,
+        group_size: u32,
+        index: u32,
+        sense: bool,
+        expression: &'a str,
         is_hit: bool,
     },
-    /// A branch that the user has marked unreachable, and that lcov does not count.
-    ExcludedBranch,
-    Condition,
     Function {
         line: u32,
+        last_line: Option<u32>,
         name: &'a str,
     },
     Calls {
@@ -39,11 +41,24 @@ pub enum Item<'a> {
     /// Since lcov 2.2, the place of the aliases that follow.
     Leader {
         line: u32,
+        last_line: Option<u32>,
     },
     Alias {
         name: &'a str,
         is_hit: bool,
     },
+}
+
+pub struct Branch<'a> {
+    pub line: u32,
+    /// `e` for an exception, `f` for a fall-through, else `b`.
+    pub kind: char,
+    pub block: &'a str,
+    /// A number, or an expression that may have commas.
+    pub edge: &'a str,
+    /// The user has marked it so, and lcov does not count it.
+    pub is_unreachable: bool,
+    pub is_hit: bool,
 }
 
 pub fn parse(text: &str) -> Result<Record<'_>> {
@@ -57,7 +72,8 @@ pub fn parse(text: &str) -> Result<Record<'_>> {
         "FNDA" => (calls(value), "COUNT,NAME"),
         "FNL" => (leader(value), "INDEX,LINE"),
         "FNA" => (alias(value), "INDEX,COUNT,NAME"),
-        "MCDC" => return Ok(Record::Item(Item::Condition)),
+        "MCDC" if is_unreachable_condition(value) => return Ok(Record::Other),
+        "MCDC" => (condition(value), "LINE,GROUP SIZE,SENSE,COUNT,INDEX,EXPRESSION"),
         _ => return Ok(Record::Other),
     };
     item.map(Record::Item).ok_or_else(|| {
@@ -68,48 +84,69 @@ pub fn parse(text: &str) -> Result<Record<'_>> {
 
 fn line(value: &str) -> Option<Item<'_>> {
     let mut fields = value.split(',');
-    Some(Item::Line { line: number(fields.next()?)?, is_hit: count(fields.next()?)? > 0.0 })
+    Some(Item::Line { line: number(fields.next()?)?, is_hit: is_hit(fields.next()?)? })
 }
 
 fn branch(value: &str) -> Option<Item<'_>> {
     let (line, rest) = value.split_once(',')?;
-    let (edge, taken) = rest.rsplit_once(',')?;
-    let (block, _) = edge.split_once(',')?;
-    let (line, is_hit) = (number(line)?, taken.trim() != "-" && count(taken)? != 0.0);
-    if block.trim_start_matches(['e', 'f']).starts_with('U') {
-        return Some(Item::ExcludedBranch);
-    }
-    Some(Item::Branch { line, edge, is_hit })
+    let (rest, taken) = rest.rsplit_once(',')?;
+    let (block, edge) = rest.split_once(',')?;
+    let kind = block.chars().next().filter(|kind| matches!(kind, 'e' | 'f')).unwrap_or('b');
+    let block = block.strip_prefix(['e', 'f']).unwrap_or(block);
+    Some(Item::Branch(Branch {
+        line: number(line)?,
+        kind,
+        block: block.trim_start_matches('U'),
+        edge,
+        is_unreachable: block.starts_with('U'),
+        is_hit: taken.trim() != "-" && is_hit(taken)?,
+    }))
+}
+
+fn is_unreachable_condition(value: &str) -> bool {
+    value.split_once(',').is_some_and(|(_, rest)| rest.starts_with('U'))
+}
+
+fn condition(value: &str) -> Option<Item<'_>> {
+    let mut fields = value.splitn(6, ',');
+    Some(Item::Condition {
+        line: number(fields.next()?)?,
+        group_size: number(fields.next()?)?,
+        sense: fields.next().filter(|sense| matches!(*sense, "t" | "f"))? == "t",
+        is_hit: is_hit(fields.next()?)?,
+        index: number(fields.next()?)?,
+        expression: fields.next()?,
+    })
 }
 
 fn function(value: &str) -> Option<Item<'_>> {
     let (line, rest) = value.split_once(',')?;
-    let after_last_line = rest.split_once(',').filter(|(last, _)| number(last).is_some());
-    Some(Item::Function {
-        line: number(line)?,
-        name: after_last_line.map_or(rest, |(_, name)| name),
-    })
+    let ended = rest.split_once(',').and_then(|(last, name)| Some((Some(number(last)?), name)));
+    let (last_line, name) = ended.unwrap_or((None, rest));
+    Some(Item::Function { line: number(line)?, last_line, name })
 }
 
 fn calls(value: &str) -> Option<Item<'_>> {
     let (calls, name) = value.split_once(',')?;
-    Some(Item::Calls { name, is_hit: count(calls)? > 0.0 })
+    Some(Item::Calls { name, is_hit: is_hit(calls)? })
 }
 
 fn leader(value: &str) -> Option<Item<'_>> {
-    Some(Item::Leader { line: number(value.split(',').nth(1)?)? })
+    let mut lines = value.split(',').skip(1).map(number);
+    Some(Item::Leader { line: lines.next()??, last_line: lines.next().flatten() })
 }
 
 fn alias(value: &str) -> Option<Item<'_>> {
     let (calls, name) = value.split_once(',')?.1.split_once(',')?;
-    Some(Item::Alias { name, is_hit: count(calls)? > 0.0 })
+    Some(Item::Alias { name, is_hit: is_hit(calls)? })
 }
 
 fn number(text: &str) -> Option<u32> {
     text.trim().parse().ok()
 }
 
-/// Racing counters go negative, and Perl and JavaScript print large sums with an exponent.
-fn count(text: &str) -> Option<f64> {
-    text.trim().parse().ok().filter(|count: &f64| count.is_finite())
+/// Racing or overflowing counters go negative, which still shows that the code ran. Perl and
+/// JavaScript print large sums with an exponent, and JavaScript prints a missing count as `NaN`.
+fn is_hit(count: &str) -> Option<bool> {
+    count.trim().parse::<f64>().ok().map(|count| count.abs() > 0.0)
 }
