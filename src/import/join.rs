@@ -149,6 +149,7 @@ fn copy_details(
         }
     }
     let details = &mut builder.details;
+    details.cargo_runs.extend_from_slice(&from.details.cargo_runs);
     for (own, &joined) in requirements.entries() {
         if let Some(place) = from.details.place(own) {
             details.set_place(joined, place);

@@ -106,6 +106,19 @@ pub struct Details {
     requirements: Per<RequirementId, Entry>,
     suspects: FxHashMap<RequirementId, Suspects>,
     words: NameIndex<WordId>,
+    pub cargo_runs: Vec<CargoRun>,
+}
+
+/// A command with which cargo-mutants ran the tests.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CargoRun {
+    pub is_nextest: bool,
+    /// What followed `cargo test` or `cargo nextest run`.
+    pub arguments: Vec<String>,
+    /// Whether it skipped tests that the report does not name.
+    pub has_unnamed_tests: bool,
+    /// Whether it built a target with `harness = false`.
+    pub has_custom_harness: bool,
 }
 
 impl Details {

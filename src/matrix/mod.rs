@@ -11,7 +11,7 @@ use std::path::PathBuf;
 pub use builder::MatrixBuilder;
 pub use cost::Cost;
 pub(crate) use cost::{CostKind, Costs};
-pub(crate) use details::{Details, Kills, Place, Status, Suspects};
+pub(crate) use details::{CargoRun, Details, Kills, Place, Status, Suspects};
 pub(crate) use facts::{Selector, Silence, TestDetails, TestOutcome, Unseen};
 pub(crate) use names::{NameIndex, Names};
 

@@ -11,7 +11,7 @@ const OUTCOMES: &str = "mutants.out/outcomes.json";
 
 /// Each scenario is its summary and what its tests printed. `Success` is the baseline. The mutant
 /// at position N replaces lines 10N to 10N + 3 with one.
-fn report(argv: &[&str], scenarios: &[(&str, String)]) -> Folder {
+pub fn report(argv: &[&str], scenarios: &[(&str, String)]) -> Folder {
     let mut folder = Folder::new();
     let mut outcomes = Vec::new();
     for (number, (summary, output)) in scenarios.iter().enumerate() {
@@ -40,7 +40,7 @@ fn changed(folder: Folder, change: impl FnOnce(&mut Value)) -> Folder {
     folder.with(OUTCOMES, outcomes.to_string())
 }
 
-fn running(stem: &str, hash: u64) -> String {
+pub fn running(stem: &str, hash: u64) -> String {
     format!("     Running `/my toy/target/debug/deps/{stem}-{hash:016x}`\n")
 }
 
@@ -51,7 +51,7 @@ fn compiling(stem: &str, source: &str, hash: u64) -> String {
 }
 
 /// What libtest prints. Each failing test has printed a verdict of its own making.
-fn harness(passed: &[&str], failed: &[&str]) -> String {
+pub fn harness(passed: &[&str], failed: &[&str]) -> String {
     let each = |names: &[&str], form: &str| {
         names.iter().map(|name| form.replace('@', name)).collect::<String>()
     };
@@ -85,6 +85,11 @@ fn two_binaries(argv: &[&str]) -> Folder {
 
 fn reduce(folder: &Folder) -> Run {
     folder.run(&["reduce", "mutants.out"])
+}
+
+/// The killers that are needed, without the tests that stay for want of evidence.
+fn killers(folder: &Folder) -> String {
+    folder.run(&["reduce", "mutants.out", "--hits-only"]).ok().out
 }
 
 fn read(folder: &Folder) -> Result<Matrix, suitecut::Error> {
@@ -131,7 +136,7 @@ fn binaries_with_one_stem_are_told_apart_by_their_sources_whatever_their_hashes(
         ],
     );
     assert_eq!(tests(&folder), ["it(a/tests/it.rs) smoke", "it(b/tests/it.rs) smoke"]);
-    assert_eq!(reduce(&folder).ok().out, "it(b/tests/it.rs) smoke\n");
+    assert_eq!(killers(&folder), "it(b/tests/it.rs) smoke\n");
 }
 
 #[test]
@@ -147,7 +152,7 @@ fn without_compiler_commands_binaries_are_told_by_their_tests() {
         ],
     );
     assert_eq!(tests(&folder), ["toy same", "toy own", "toy#2 main"]);
-    assert_eq!(reduce(&folder).ok().out, "toy#2 main\n");
+    assert_eq!(killers(&folder), "toy#2 main\n");
 }
 
 #[test]
@@ -165,7 +170,7 @@ fn a_doc_test_keeps_its_name_when_the_mutant_moves_it() {
         ],
     );
     assert_eq!(tests(&folder).len(), 3);
-    assert_eq!(reduce(&folder).ok().out, "doc:toy src/lib.rs - g (line 23)\n");
+    assert_eq!(killers(&folder), "doc:toy src/lib.rs - g (line 23)\n");
 }
 
 #[test]
@@ -180,15 +185,68 @@ fn what_tests_print_neither_forges_nor_hides_a_failure() {
             running("toy", 1).replace("     Running", "\x1b[1m\x1b[92m     Running\x1b[0m");
         let folder = report(LIBTEST, &[("CaughtMutant", header + &output)]);
         assert_eq!(tests(&folder), ["toy a", "toy b"]);
-        assert_eq!(reduce(&folder).ok().out, "toy b\n");
+        assert_eq!(killers(&folder), "toy b\n");
     }
 }
 
+/// Each of the tests `a` to `d` kills the first mutant, so one is enough for that.
+fn kept_after(summary: &str, output: String) -> String {
+    let binary = |stem, hash, passed: &[&str], failed: &[&str]| {
+        running(stem, hash) + &harness(passed, failed)
+    };
+    let (unit, api) = (["a", "b", "c"], ["d"]);
+    let scenarios = [
+        ("Success", binary("toy", 1, &unit, &[]) + &binary("api", 2, &api, &[])),
+        ("CaughtMutant", binary("toy", 1, &[], &unit) + &binary("api", 2, &[], &api)),
+        (summary, output),
+    ];
+    reduce(&report(LIBTEST, &scenarios)).ok().out.replace("toy ", "").replace('\n', " ")
+}
+
 #[test]
-fn an_abort_or_a_time_out_keeps_only_the_failures_before_it() {
-    let begun = |verdict| format!("{}running 3 tests\ntest a ... {verdict}\n", running("toy", 1));
-    let folder = report(LIBTEST, &[("CaughtMutant", begun("ok")), ("Timeout", begun("FAILED"))]);
-    assert_eq!(reduce(&folder).ok().says(&["no killer for 1 of 2"]).out, "toy a\n");
+fn the_tests_that_a_hang_or_an_abort_left_without_a_result_stay() {
+    let begun = |lines: &str| format!("{}running 3 tests\n{lines}", running("toy", 1));
+    let (abort, api) = ("error: test failed, to rerun pass `--lib`\n", running("api", 2));
+    assert_eq!(kept_after("Timeout", begun("test a ... ok\n")), "b c ");
+    assert_eq!(kept_after("Timeout", begun("test b ... FAILED\n")), "b ");
+    let aborted = begun(&format!("test a ... ok\ntest b ... ok\ntest c ... {abort}"));
+    assert_eq!(kept_after("CaughtMutant", aborted + &api + &harness(&["d"], &[])), "c ");
+    let both = format!("{}{api}running 1 test\n{abort}", begun(abort));
+    assert_eq!(kept_after("CaughtMutant", both), "api d ");
+}
+
+#[test]
+fn every_test_stays_if_the_log_does_not_show_where_the_mutant_was_detected() {
+    let toy = running("toy", 1);
+    let exits_early = format!("{toy}running 3 tests\ntest a ... ok\n{}", running("own", 3));
+    let all = "a b c api d ";
+    assert_eq!(kept_after("CaughtMutant", exits_early + "error: test failed\n"), all);
+    assert_eq!(kept_after("Timeout", format!("{toy}running 4 tests\ntest a ... ok\n")), all);
+}
+
+#[test]
+fn an_ignored_test_stays_and_is_among_the_kept() {
+    let output = |passed: &[&str], failed: &[&str]| {
+        running("toy", 1) + &harness(passed, failed).replace("slow ... ok", "slow ... ignored, big")
+    };
+    let scenarios =
+        [("Success", output(&["a", "slow"], &[])), ("CaughtMutant", output(&["slow"], &["a"]))];
+    let folder = report(LIBTEST, &scenarios);
+    assert_eq!(reduce(&folder).ok().says(&["skipped"]).out, "toy a\ntoy slow\n");
+    assert!(folder.run(&["reduce", ".", "--to=nextest"]).ok().out.contains("test(=slow)"));
+}
+
+#[test]
+fn a_kind_is_part_of_a_name_though_the_list_of_failures_lacks_it() {
+    let names = ["[parse] a.txt", "[f]     a.txt", "        b.txt"];
+    let failing =
+        harness(&[names[0], names[2]], &[names[1]]).replace("    [f]     a.txt", "    a.txt");
+    let golden = running("golden", 1);
+    let scenarios =
+        [("Success", golden.clone() + &harness(&names, &[])), ("CaughtMutant", golden + &failing)];
+    let folder = report(LIBTEST, &scenarios);
+    assert_eq!(tests(&folder), ["golden [parse] a.txt", "golden [f] a.txt", "golden b.txt"]);
+    assert_eq!(killers(&folder), "golden [f] a.txt\n");
 }
 
 const NEXTEST_BASELINE: &str = "    Starting 3 tests across 2 binaries
@@ -215,7 +273,7 @@ fn nextest_gives_durations_and_the_last_try_decides() {
     let folder = nextest("CaughtMutant", output);
     assert_eq!(tests(&folder), ["toy slow", "toy::api flaky", "toy::api quick"]);
     assert!(warnings(&folder).is_empty());
-    let result = folder.run(&["reduce", ".", "--cost", "time", "--to", "json"]).json();
+    let result = folder.run(&["reduce", ".", "--cost=time", "--hits-only", "--to=json"]).json();
     assert_eq!((&result["selected"], &result["cost"]), (&json!(["toy::api quick"]), &json!(0.25)));
 }
 
@@ -226,11 +284,52 @@ fn nextest_says_itself_whether_it_stopped_early() {
 }
 
 #[test]
-fn tests_that_die_of_the_time_limit_are_no_killers() {
-    let output = "  Cancelling due to signal: 1 test still running
-     SIGTERM [  20.000s] (1/3) toy slow
-     Summary [  20.000s] 1/3 tests run: 0 passed, 1 failed, 0 skipped";
-    assert_eq!(warnings(&nextest("Timeout", output)), ["unnamed-killers"]);
+fn tests_that_die_of_a_time_limit_are_no_killers_but_stay() {
+    let all_fail = NEXTEST_BASELINE.replace("PASS", "FAIL").replace("LEAK", "FAIL");
+    for (summary, cause) in [("Timeout", "signal"), ("CaughtMutant", "global timeout")] {
+        let output = format!(
+            "  Cancelling due to {cause}: 3 tests still running
+        PASS [   0.010s] (1/3) toy::api flaky
+     SIGTERM [  20.000s] (2/3) toy slow
+        FAIL [  20.000s] (3/3) toy::api quick
+     Summary [  20.000s] 3 tests run: 1 passed, 2 failed, 0 skipped
+     SIGTERM [  20.000s] (2/3) toy slow"
+        );
+        let baseline = ("Success", NEXTEST_BASELINE.to_owned());
+        let folder =
+            report(NEXTEST, &[baseline, ("CaughtMutant", all_fail.clone()), (summary, output)]);
+        assert_eq!(reduce(&folder).ok().out, "toy slow\ntoy::api quick\n");
+        assert_eq!(
+            folder.run(&["reduce", ".", "--hits-only", "--to=json"]).json()["requirements"],
+            1
+        );
+    }
+}
+
+#[test]
+fn tests_that_nextest_ends_after_a_failure_are_no_killers() {
+    let hits = |cancellation: &str| {
+        let output = format!(
+            "        FAIL [   0.1s] (1/3) toy::api quick
+  Cancelling due to test failure: {cancellation}1 test still running
+     SIGKILL [   0.1s] (2/3) toy slow
+     Summary [   0.1s] 2/3 tests run: 0 passed, 2 failed, 0 skipped
+        FAIL [   0.1s] (1/3) toy::api quick
+     SIGKILL [   0.1s] (2/3) toy slow"
+        );
+        let matrix = read(&nextest("CaughtMutant", &output)).unwrap();
+        ["toy::api quick", "toy slow"].map(|test| suitecut::verify(&matrix, [test]).lost.is_empty())
+    };
+    assert_eq!(hits("immediately terminating "), [true, false]);
+    assert_eq!(hits(""), [true, true]);
+}
+
+#[test]
+fn a_test_that_passed_only_on_a_retry_replaces_none() {
+    let baseline = "  TRY 2 PASS [   0.1s] toy flaky\n        PASS [   0.1s] toy sound";
+    let caught = "  TRY 2 FAIL [   0.1s] toy flaky\n  TRY 2 FAIL [   0.1s] toy sound";
+    let folder = report(NEXTEST, &[("Success", baseline.into()), ("CaughtMutant", caught.into())]);
+    assert_eq!(reduce(&folder).ok().out, "toy flaky\ntoy sound\n");
 }
 
 #[test]
@@ -279,6 +378,8 @@ fn a_run_that_tested_nothing_or_lost_outcomes_is_refused() {
     with(|all| all["total_mutants"] = json!(5)).refuses(&["is 5, but 4 are listed"]);
     with(|all| all["outcomes"] = json!([])).refuses(&["tested no mutant", "--no-fail-fast"]);
     reduce(&report(LIBTEST, &[("CaughtMutant", String::new())])).refuses(&["name no test"]);
+    with(|all| all["outcomes"][0]["phase_results"][1] = json!({"phase": "Test"}))
+        .refuses(&["too old"]);
 }
 
 #[test]

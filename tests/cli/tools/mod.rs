@@ -1,6 +1,6 @@
 //! The reports of mutation and coverage tools.
 
-mod cargo_mutants;
+pub mod cargo_mutants;
 mod coverage_py;
 mod gzoltar;
 mod lcov;

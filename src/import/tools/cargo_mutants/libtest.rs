@@ -1,8 +1,9 @@
 //! The output of `cargo test`. What the tests themselves print is mixed in, and may look the same.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::log::{Run, Target, Verdict, tally, unnamed_failures};
+use super::cargo;
+use super::log::{Ending, Run, Target, Verdict, tally, unnamed_failures};
 use crate::error::{Error, Result};
 
 #[derive(Default)]
@@ -24,18 +25,21 @@ struct OpenRun {
     /// The names under the latest `failures:`.
     failures: Vec<String>,
     is_listing: bool,
+    /// The binary failed or was stopped before it gave its result.
+    is_cut_short: bool,
 }
 
 impl Libtest {
     pub fn take(&mut self, line: &str) -> Result<()> {
         let is_replaying = self.open.as_ref().is_some_and(|open| open.is_replaying);
-        if let Some(target) = target(line).filter(|_| !is_replaying) {
+        if let Some(target) = cargo::target(line).filter(|_| !is_replaying) {
             // A binary that aborts prints no result.
             self.close();
             self.target = Some(target);
         } else if let Some(open) = &mut self.open {
             match line.strip_prefix("test result: ") {
                 Some(summary) if open.ends_with(summary) => {
+                    open.is_cut_short = false;
                     open.settle(summary)?;
                     self.close();
                 }
@@ -57,13 +61,21 @@ impl Libtest {
             return Err(Error::new("a list of failures is not followed by its \"test result\"")
                 .fix("check that the file is whole"));
         }
+        if let Some(open) = &mut self.open {
+            open.is_cut_short |= was_stopped;
+        }
         self.close();
         Ok(self.runs)
     }
 
     fn close(&mut self) {
         if let (Some(open), Some(target)) = (self.open.take(), self.target.clone()) {
-            self.runs.push(Run { target, verdicts: open.verdicts });
+            let ended = open.verdicts.iter().filter(|verdict| verdict.ending != Ending::Unknown);
+            let unfinished = match open.is_cut_short {
+                true => open.announced.saturating_sub(ended.count()),
+                false => 0,
+            };
+            self.runs.push(Run { target, verdicts: open.verdicts, unfinished });
         }
     }
 }
@@ -83,6 +95,7 @@ impl OpenRun {
         } else if let Some(count) = announcement(line) {
             self.nested = Some(count);
         } else if !self.is_replaying {
+            self.is_cut_short |= cargo::reports_failed_binary(line);
             self.verdicts.extend(verdict(line));
         }
     }
@@ -90,11 +103,11 @@ impl OpenRun {
     /// Whether this result is the binary's own.
     fn ends_with(&mut self, summary: &str) -> bool {
         let total = tally(summary, &["passed", "failed", "ignored", "measured"]);
-        let listed: FxHashSet<&String> = self.failures.iter().collect();
-        let mut failed = self.verdicts.iter().filter(|verdict| verdict.has_failed).peekable();
+        let listed: FxHashSet<&str> = self.failures.iter().map(|name| split_kind(name).1).collect();
+        let mut failed = self.verdicts.iter().filter(|verdict| verdict.has_failed()).peekable();
         let lists_our_failures = self.is_replaying
             && failed.peek().is_some()
-            && failed.all(|verdict| listed.contains(&verdict.name));
+            && failed.all(|verdict| listed.contains(split_kind(&verdict.name).1));
         lists_our_failures || self.nested.take() != Some(total) && total == self.announced
     }
 
@@ -105,21 +118,37 @@ impl OpenRun {
             self.failures.clear();
         }
         if self.failures.len() == failed {
-            self.verdicts.retain(|verdict| !verdict.has_failed);
-            let failure = |name| Verdict { name, has_failed: true, seconds: None };
+            self.restore_kinds();
             let listed: FxHashSet<&String> = self.failures.iter().collect();
-            self.verdicts.retain(|verdict| !listed.contains(&verdict.name));
+            self.verdicts
+                .retain(|verdict| !verdict.has_failed() && !listed.contains(&verdict.name));
+            let failure = |name| Verdict { name, ending: Ending::Failed, seconds: None };
             self.verdicts.extend(self.failures.drain(..).map(failure));
         }
-        let named = self.verdicts.iter().filter(|verdict| verdict.has_failed).count();
+        let named = self.verdicts.iter().filter(|verdict| verdict.has_failed()).count();
         if named != failed {
             return Err(unnamed_failures(failed, named));
         }
         // trybuild prints a verdict for each of its files, all inside one test.
         if self.verdicts.len() > self.announced {
-            self.verdicts.retain(|verdict| verdict.has_failed || !verdict.name.contains(".rs"));
+            self.verdicts.retain(|verdict| verdict.has_failed() || !verdict.name.contains(".rs"));
         }
         Ok(())
+    }
+
+    /// libtest-mimic leaves the kinds out of its closing list, where two tests may then look alike.
+    fn restore_kinds(&mut self) {
+        let mut by_bare_name: FxHashMap<&str, Vec<&Verdict>> = FxHashMap::default();
+        for verdict in &self.verdicts {
+            by_bare_name.entry(split_kind(&verdict.name).1).or_default().push(verdict);
+        }
+        for name in &mut self.failures {
+            let Some(namesakes) = by_bare_name.get_mut(name.as_str()) else { continue };
+            let with = |ending| namesakes.iter().position(|verdict| verdict.ending == ending);
+            if let Some(position) = with(Ending::Failed).or_else(|| with(Ending::Unknown)) {
+                name.clone_from(&namesakes.swap_remove(position).name);
+            }
+        }
     }
 }
 
@@ -128,7 +157,6 @@ fn announcement(line: &str) -> Option<usize> {
     count.parse().ok().filter(|_| matches!(noun, "test" | "tests"))
 }
 
-/// `None` for an ignored test too.
 fn verdict(line: &str) -> Option<Verdict> {
     let (name, result) = match line.strip_suffix(" --- FAILED") {
         Some(name) => (name, "FAILED"),
@@ -136,43 +164,29 @@ fn verdict(line: &str) -> Option<Verdict> {
     };
     let result = result.trim_start();
     let timed = result.strip_prefix("ok <").and_then(|rest| rest.strip_suffix("s>"));
-    (!result.starts_with("ignored")).then(|| Verdict {
-        name: without_mode(name).to_owned(),
-        has_failed: result.starts_with("FAILED"),
-        seconds: timed.and_then(|seconds| seconds.parse().ok()),
-    })
+    let ending = match result {
+        _ if result == "ok" || timed.is_some() => Ending::Passed,
+        _ if result.starts_with("FAILED") => Ending::Failed,
+        _ if result.starts_with("ignored") => Ending::Ignored,
+        _ => Ending::Unknown,
+    };
+    // libtest-mimic pads `[KIND]` to a column, but lists and selects it with one space.
+    let name = match split_kind(without_mode(name)) {
+        (Some(kind), name) => format!("[{kind}] {name}"),
+        (None, name) => name.to_owned(),
+    };
+    Some(Verdict { name, ending, seconds: timed.and_then(|seconds| seconds.parse().ok()) })
+}
+
+fn split_kind(name: &str) -> (Option<&str>, &str) {
+    match name.strip_prefix('[').and_then(|rest| rest.split_once("] ")) {
+        Some((kind, name)) => (Some(kind), name.trim_start()),
+        None => (None, name),
+    }
 }
 
 fn without_mode(name: &str) -> &str {
     let name = name.trim();
     let modes = [" - should panic", " - compile fail", " - compile"];
     modes.iter().find_map(|mode| name.strip_suffix(mode)).unwrap_or(name)
-}
-
-/// The words of a command that Cargo ran.
-fn command(line: &str) -> Option<impl Iterator<Item = &str> + Clone> {
-    let words = line.strip_prefix("     Running ")?.split(' ');
-    Some(words.map(|word| word.trim_matches(['`', '\'', '"', '(', ')'])))
-}
-
-fn target(line: &str) -> Option<Target> {
-    if let Some(name) = line.strip_prefix("   Doc-tests ") {
-        return Some(Target::Docs(name.replace('-', "_")));
-    }
-    let words = command(line).filter(|_| !line.contains(" --crate-name "))?;
-    words.filter(|word| !word.contains('=')).find_map(|path| {
-        let (_, file) = path.rsplit_once(['/', '\\'])?;
-        let (stem, hash) = file.split('.').next()?.rsplit_once('-')?;
-        let is_hash = hash.len() == 16 && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
-        is_hash.then(|| Target::Executable { stem: stem.to_owned(), hash: hash.to_owned() })
-    })
-}
-
-/// The hash and the root source file of what a compiler command makes, if that may be a test.
-pub fn compiled_test(line: &str) -> Option<(String, String)> {
-    let mut words = command(line)?.skip_while(|&word| word != "--crate-name");
-    words.clone().find(|&word| word == "--test" || word == "test")?;
-    let source = words.find(|word| word.ends_with(".rs"))?;
-    let hash = words.find_map(|word| word.strip_prefix("extra-filename=-"))?;
-    Some((hash.to_owned(), source.replace('\\', "/")))
 }

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::io::{BufRead, Read};
 
-use super::libtest::{self, Libtest};
+use super::cargo;
+use super::libtest::Libtest;
 use super::nextest::Nextest;
 use super::outcomes::{Outcome, Runner};
 use crate::error::{Error, Result};
@@ -18,14 +19,21 @@ pub struct Log {
     pub title: String,
     /// The hash of each test executable that was compiled, and its root source file.
     pub sources: Vec<(String, String)>,
+    /// Each package that Cargo built or found fresh, as `NAME@VERSION`.
+    pub packages: Vec<String>,
+    pub has_custom_harness: bool,
     pub runs: Vec<Run>,
     /// Whether the runner said that it left tests out after a failure.
     pub has_stopped_early: bool,
+    /// Whether the runner counted tests as skipped, and did not name them.
+    pub has_unnamed_tests: bool,
 }
 
 pub struct Run {
     pub target: Target,
     pub verdicts: Vec<Verdict>,
+    /// If libtest aborted or was stopped: how many of the tests that it announced have no result.
+    pub unfinished: usize,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -40,8 +48,25 @@ pub enum Target {
 
 pub struct Verdict {
     pub name: String,
-    pub has_failed: bool,
+    pub ending: Ending,
     pub seconds: Option<Cost>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    Passed,
+    /// It passed only when it was tried again.
+    Flaky,
+    Failed,
+    Ignored,
+    /// It started, and the log gives no result of its own making.
+    Unknown,
+}
+
+impl Verdict {
+    pub fn has_failed(&self) -> bool {
+        self.ending == Ending::Failed
+    }
 }
 
 impl Log {
@@ -63,7 +88,11 @@ impl Log {
                 results += usize::from(message.trim_start_matches("cargo ").starts_with("result:"));
             }
             let is_testing = results + 1 >= outcome.phases;
-            log.sources.extend(libtest::compiled_test(line));
+            log.packages.extend(cargo::built_package(line));
+            if let Some(test) = cargo::compiled_test(line) {
+                log.has_custom_harness |= test.has_custom_harness;
+                log.sources.push((test.hash, test.source));
+            }
             match outcome.runner.filter(|_| is_testing) {
                 Some(Runner::Libtest) => {
                     libtest.take(line).map_err(|error| error.at_line(number))?;
@@ -79,6 +108,7 @@ impl Log {
         }
         let was_stopped = matches!(outcome.status, Status::TimedOut | Status::Crashed);
         log.has_stopped_early = nextest.has_stopped_early;
+        log.has_unnamed_tests = nextest.has_skipped_tests;
         log.runs = libtest.finish(was_stopped).map_err(at_end)?;
         log.runs.extend(nextest.finish().map_err(at_end)?);
         Ok(log)

@@ -2,13 +2,17 @@
 //! logs tell which tests failed.
 
 mod binaries;
+mod cargo;
+mod commands;
 mod folder;
 mod libtest;
 mod log;
 mod nextest;
 mod outcomes;
 mod suite;
+mod suspects;
 
+use self::commands::Commands;
 use self::folder::Folder;
 use self::outcomes::{Outcome, Outcomes};
 use self::suite::Suite;
@@ -32,7 +36,7 @@ fn read(source: Source<'_>, options: &ReadOptions) -> Result<Matrix> {
     let (folder, outcomes) = Folder::open(source, options)?;
     require_tested_mutants(&outcomes)?;
     let mut builder = MatrixBuilder::new();
-    let mut suite = Suite::default();
+    let (mut suite, mut commands) = (Suite::default(), Commands::default());
     let mut is_truncated = false;
     for outcome in &outcomes.scenarios {
         let log = folder.log(outcome)?;
@@ -45,12 +49,15 @@ fn read(source: Source<'_>, options: &ReadOptions) -> Result<Matrix> {
             is_truncated |= outcome.fails_fast || log.has_stopped_early;
             (requirement, mutant)
         });
+        commands.add(outcome, &log);
         suite.add(log, mutant);
     }
     suite.fill(&mut builder);
+    builder.details.cargo_runs = commands.into_runs();
     if builder.test_count() == 0 {
-        return Err(Error::new("the logs of this cargo-mutants run name no test")
-            .fix(format!("leave the output of libtest or nextest as it is: {FULL_RUN}")));
+        let fix = format!("leave the output of libtest or nextest as it is: {FULL_RUN}");
+        builder
+            .warn("no-killers", format!("the logs of this cargo-mutants run name no test; {fix}"));
     }
     if is_truncated {
         builder.warn_of_truncation(&format!("run {FULL_RUN}"));
@@ -87,7 +94,7 @@ fn warn_of_missing_mutants(
         };
         builder.warn(
             "unfinished-run",
-            format!("the run was interrupted after {extent}, or is still going, so the suite may miss the rest"),
+            format!("the run was interrupted after {extent}, or is still going, so the suite may miss the rest; let cargo mutants run to its end, then reduce again"),
         );
     }
     let skipped = folder.skipped_mutants()?;

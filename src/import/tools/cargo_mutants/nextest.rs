@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::log::{Run, Target, Verdict, tally, unnamed_failures};
+use super::log::{Ending, Run, Target, Verdict, tally, unnamed_failures};
 use crate::error::Result;
 use crate::matrix::Cost;
 
@@ -12,46 +12,67 @@ const STATUS_WIDTH: usize = 12;
 #[derive(Default)]
 pub struct Nextest {
     pub has_stopped_early: bool,
-    /// By binary and name: whether the last try failed, and how long it took.
-    latest: BTreeMap<(String, String), (bool, Cost)>,
+    pub has_skipped_tests: bool,
+    /// By binary and name: how the last try ended, and how long it took.
+    latest: BTreeMap<(String, String), (Ending, Cost)>,
     counted_failures: usize,
-    is_signalled: bool,
+    /// nextest is ending the tests that still run, so a failure may be none of their doing.
+    is_terminating: bool,
+    /// What follows the summary repeats verdicts.
+    is_repeating: bool,
 }
 
 impl Nextest {
     pub fn take(&mut self, line: &str) {
-        // At its time limit cargo-mutants sends a signal, of which innocent tests die too.
-        let causes = ["  Cancelling due to signal", "   Canceling due to signal"];
-        self.is_signalled |= causes.iter().any(|cause| line.starts_with(cause));
-        let Some((status, seconds, rest)) = timed(line).filter(|_| !self.is_signalled) else {
-            return;
-        };
+        if let Some(cause) = cancellation(line) {
+            let is_immediate = cause.contains("immediately terminating");
+            let causes = ["signal", "second signal", "interrupt", "global timeout"];
+            self.has_stopped_early |= is_immediate;
+            self.is_terminating |= is_immediate || causes.iter().any(|own| cause.starts_with(own));
+        }
+        let Some((status, seconds, rest)) = timed(line) else { return };
         if status == "Summary" {
-            self.has_stopped_early = rest.split(' ').next().is_some_and(|run| run.contains('/'));
-            self.counted_failures = tally(rest, &["failed", "exec failed", "timed out"]);
-        } else if let Some(has_failed) = is_failure(status)
+            self.is_repeating = true;
+            self.has_skipped_tests = tally(rest, &["skipped"]) > 0;
+            if !self.is_terminating {
+                self.has_stopped_early =
+                    rest.split(' ').next().is_some_and(|run| run.contains('/'));
+                self.counted_failures = tally(rest, &["failed", "exec failed", "timed out"]);
+            }
+        } else if let Some(ending) = ending(status)
             && let Some((binary, name)) = without_counters(rest).split_once(' ')
         {
-            self.latest.insert((binary.to_owned(), name.trim().to_owned()), (has_failed, seconds));
+            let is_doubtful = self.is_terminating && ending == Ending::Failed;
+            let ending = if is_doubtful { Ending::Unknown } else { ending };
+            let test = (binary.to_owned(), name.trim().to_owned());
+            if !(is_doubtful && self.is_repeating && self.latest.contains_key(&test)) {
+                self.latest.insert(test, (ending, seconds));
+            }
         }
     }
 
     pub fn finish(self) -> Result<Vec<Run>> {
-        let named = self.latest.values().filter(|(has_failed, _)| *has_failed).count();
+        let named = self.latest.values().filter(|(ending, _)| *ending == Ending::Failed).count();
         if named < self.counted_failures {
             return Err(unnamed_failures(self.counted_failures, named));
         }
         let mut runs: Vec<Run> = Vec::new();
-        for ((binary, name), (has_failed, seconds)) in self.latest {
+        for ((binary, name), (ending, seconds)) in self.latest {
             let target = Target::Nextest(binary);
-            let verdict = Verdict { name, has_failed, seconds: Some(seconds) };
+            let verdict = Verdict { name, ending, seconds: Some(seconds) };
             match runs.last_mut().filter(|run| run.target == target) {
                 Some(run) => run.verdicts.push(verdict),
-                None => runs.push(Run { target, verdicts: vec![verdict] }),
+                None => runs.push(Run { target, verdicts: vec![verdict], unfinished: 0 }),
             }
         }
         Ok(runs)
     }
+}
+
+/// What nextest gives as its cause for starting no more tests.
+fn cancellation(line: &str) -> Option<&str> {
+    let openings = ["  Cancelling due to ", "   Canceling due to ", "     Killing due to "];
+    openings.iter().find_map(|opening| line.strip_prefix(opening))
 }
 
 /// The status, the duration and the rest. A test that is still running has no plain duration.
@@ -64,18 +85,19 @@ fn timed(line: &str) -> Option<(&str, Cost, &str)> {
 }
 
 /// `None` for a line that is no verdict on a test.
-fn is_failure(status: &str) -> Option<bool> {
+fn ending(status: &str) -> Option<Ending> {
     let retried = status.strip_prefix("TRY ").and_then(|rest| rest.split_once(' '));
     let status = retried.map_or(status, |(_, status)| status);
+    let passed = if retried.is_some() { Ending::Flaky } else { Ending::Passed };
     match status.split(' ').next()? {
         "SETUP" | "DELAY" | "RETRY" | "START" | "SKIP" | "SLOW" => None,
-        "LEAK" | "FLAKY" => Some(false),
-        word if word.contains("PASS") => Some(false),
-        "FAIL" | "XFAIL" | "LEAK-FAIL" | "LKFAIL" | "FL+LK" | "FLKY-FL" => Some(true),
-        "TIMEOUT" | "TMT" | "ABORT" => Some(true),
-        word if word.starts_with("SIG") => Some(true),
+        "FLAKY" => Some(Ending::Flaky),
+        word if word == "LEAK" || word.contains("PASS") => Some(passed),
+        "FAIL" | "XFAIL" | "LEAK-FAIL" | "LKFAIL" | "FL+LK" | "FLKY-FL" => Some(Ending::Failed),
+        "TIMEOUT" | "TMT" | "ABORT" => Some(Ending::Failed),
+        word if word.starts_with("SIG") => Some(Ending::Failed),
         // After TRY, a signal has only its short name.
-        _ => retried.map(|_| true),
+        _ => retried.map(|_| Ending::Failed),
     }
 }
 

@@ -5,6 +5,7 @@ use std::io::Read;
 use serde::Deserialize;
 use serde::de::{IgnoredAny, MapAccess};
 
+use super::FULL_RUN;
 use crate::error::{Error, Result};
 use crate::import::tools::json::{self, Fields, Object, each, skip};
 use crate::matrix::Status;
@@ -15,6 +16,7 @@ pub struct Outcomes {
     /// Versions before 26 do not say.
     pub is_unfinished: bool,
     total_mutants: Option<usize>,
+    is_too_old: bool,
 }
 
 pub struct Outcome {
@@ -29,6 +31,8 @@ pub struct Outcome {
     pub runner: Option<Runner>,
     /// Whether the command alone shows it. With nextest, a configuration file has a say.
     pub fails_fast: bool,
+    /// What followed `cargo test` or `cargo nextest run`.
+    pub arguments: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -66,7 +70,7 @@ struct Position {
 #[derive(Deserialize)]
 struct Entry {
     scenario: Scenario,
-    summary: Summary,
+    summary: Option<Summary>,
     log_path: String,
     phase_results: Vec<Phase>,
 }
@@ -92,13 +96,21 @@ enum Summary {
 struct Phase {
     phase: String,
     #[serde(alias = "command")]
-    argv: Vec<String>,
+    argv: Option<Vec<String>>,
 }
 
 impl Outcomes {
     pub fn read(input: impl Read) -> Result<Self> {
         let mut outcomes = Self::default();
-        json::read(input, "the outcomes.json of cargo-mutants", Object(&mut outcomes))?;
+        let read = json::read(input, "the outcomes.json of cargo-mutants", Object(&mut outcomes));
+        // The baseline comes first, and tells the true cause if an old mutant then fails to parse.
+        if outcomes.is_too_old {
+            return Err(Error::new(
+                "the cargo-mutants that wrote this is too old: it does not record its commands and verdicts",
+            )
+            .fix(format!("install a current version, then run {FULL_RUN}")));
+        }
+        read?;
         let listed = outcomes.mutants().count();
         if let Some(total) = outcomes.total_mutants.filter(|&total| total != listed) {
             return Err(Error::new(format!("total_mutants is {total}, but {listed} are listed"))
@@ -120,7 +132,10 @@ impl Fields for Outcomes {
     ) -> std::result::Result<(), A::Error> {
         match key {
             "outcomes" => {
-                object.next_value_seed(each(|entry: Entry| self.scenarios.push(entry.into())))?;
+                object.next_value_seed(each(|entry| match Outcome::new(entry) {
+                    Some(outcome) => self.scenarios.push(outcome),
+                    None => self.is_too_old = true,
+                }))?;
             }
             "total_mutants" => self.total_mutants = object.next_value()?,
             "end_time" => self.is_unfinished = object.next_value::<Option<IgnoredAny>>()?.is_none(),
@@ -130,9 +145,12 @@ impl Fields for Outcomes {
     }
 }
 
-impl From<Entry> for Outcome {
-    fn from(Entry { scenario, summary, log_path, phase_results }: Entry) -> Self {
-        let argv = phase_results.iter().find(|phase| phase.phase == "Test").map(|test| &test.argv);
+impl Outcome {
+    /// `None` if the entry lacks what every version since 1.0 writes.
+    fn new(Entry { scenario, summary, log_path, phase_results }: Entry) -> Option<Self> {
+        let summary = summary.filter(|_| phase_results.iter().all(|phase| phase.argv.is_some()))?;
+        let test = phase_results.iter().find(|phase| phase.phase == "Test");
+        let argv = test.and_then(|test| test.argv.as_ref());
         let has = |word: &str| argv.is_some_and(|argv| argv.iter().any(|own| own == word));
         let runner = argv.map(|argv| match argv.get(1).map(String::as_str) {
             Some("nextest") => Runner::Nextest,
@@ -146,7 +164,8 @@ impl From<Entry> for Outcome {
             Summary::Failure if runner.is_some() => Status::Crashed,
             Summary::Unviable | Summary::Timeout | Summary::Failure => Status::Unviable,
         };
-        Self {
+        let program_words = if runner == Some(Runner::Nextest) { 3 } else { 2 };
+        Some(Self {
             mutant: if let Scenario::Mutant(mutant) = scenario { Some(mutant) } else { None },
             status,
             is_success: summary == Summary::Success,
@@ -155,7 +174,8 @@ impl From<Entry> for Outcome {
             runner,
             fails_fast: runner == Some(Runner::Libtest)
                 && (has("--fail-fast") || !has("--no-fail-fast")),
-        }
+            arguments: argv.into_iter().flatten().skip(program_words).cloned().collect(),
+        })
     }
 }
 
