@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::cargo_flags::Flags;
 use super::rust::{DocTest, RustTest};
 use super::shell;
 use crate::bits::{Mask, Per, TestId};
@@ -35,13 +36,20 @@ impl<'a> DocTests<'a> {
     }
 
     /// The lines of a script that run the kept doc tests, or all but the dropped ones.
-    pub fn script(&self, named: &Mask<TestId>, listed: Listed) -> Result<String> {
-        const ALL: &str = "cargo test --doc \"$@\"";
+    pub fn script(
+        &self,
+        named: &Mask<TestId>,
+        listed: Listed,
+        program: &str,
+        flags: &Flags,
+    ) -> Result<String> {
+        let command = format!("{program} --doc \"$@\" --{}", shell::words(&flags.harness));
+        let all = format!("{command}{}", shell::words(flags.for_filtering()));
         let docs: Vec<&DocTest<'_>> =
             self.0.iter().filter(|&(&test, _)| named.contains(test)).map(|(_, doc)| doc).collect();
         match listed {
             Listed::Kept if docs.is_empty() => return Ok(String::new()),
-            Listed::Dropped if docs.is_empty() => return Ok(format!("\n{ALL}\n")),
+            Listed::Dropped if docs.is_empty() => return Ok(format!("\n{all}\n")),
             _ => {}
         }
         let filters = Vec::from_iter(BTreeSet::from_iter(docs.iter().map(|doc| self.filter(doc))));
@@ -56,16 +64,17 @@ impl<'a> DocTests<'a> {
             r#"
 # A doc test is selected by one word of its name, which may match other tests after an edit.
 measured={measured}
-listed=$({ALL} -- --list{filters})
+listed=$({command} --list{filters})
 matched=$(printf '%s\n' "$listed" | sed -n 's/(line [0-9]*): test$//p' | LC_ALL=C sort)
 if [ "$matched" = "$measured" ]; then
-  {ALL} --{arguments}
+  {selecting}{arguments}
 else
   echo "warning: the doc tests differ from those that were measured, so all of them run" >&2
-  {ALL}
+  {all}
 fi
 "#,
             measured = shell::word(&places.join("\n")),
+            selecting = if listed == Listed::Kept { &command } else { &all },
             filters = shell::continued(&filters),
             arguments = shell::continued(&arguments),
         ))

@@ -19,6 +19,17 @@ const LIKE: &str = "`TestAdd/small_numbers`, as `go test -v` prints them, or `PA
 /// What `-run` selects. A benchmark needs `-bench`.
 const KINDS: [&str; 3] = ["Test", "Example", "Fuzz"];
 
+/// Go takes `-C` only before all other flags.
+const CHANGE_FOLDER: &str = r#"
+case ${1-} in
+  -C | --C) CDPATH= cd -- "$2"; shift 2 ;;
+  -C=* | --C=*) CDPATH= cd -- "${1#*=}"; shift ;;
+esac
+"#;
+
+/// With `-json`, among the arguments or in `GOFLAGS`, each line of the listing is inside an event.
+const NAME_IN_LINE: &str = r#"s/^[{].*"Output":"([^"]*)\\n".*/\1/"#;
+
 /// Joins each test to its namesakes and to its parents, which run all their subtests.
 fn links(matrix: &Matrix, _: Listed) -> Result<Vec<Link>> {
     let paths = paths(matrix)?;
@@ -33,18 +44,21 @@ fn links(matrix: &Matrix, _: Listed) -> Result<Vec<Link>> {
 
 fn select(choice: &Choice<'_>) -> Result<Selection> {
     let paths = paths(choice.matrix)?;
-    let named: FxHashSet<&str> = choice.listed_tests().iter().map(|&test| paths[test]).collect();
-    let body = match choice.listed {
-        Listed::Kept => {
-            let functions: BTreeSet<&str> =
-                named.iter().map(|&path| parents(path).next().unwrap_or(path)).collect();
-            let guard = script::guard(&functions, r#"go test -list . "$@""#);
-            format!("{guard}go test {} \"$@\"\n", option("run", &named)?)
-        }
-        Listed::Dropped if named.is_empty() => "\ngo test \"$@\"\n".to_owned(),
-        Listed::Dropped => format!("\ngo test {} \"$@\"\n", option("skip", &named)?),
-    };
-    Ok(script::selection(choice, PROGRAM, &body, "./..."))
+    let mut dropped: FxHashSet<&str> = choice.dropped.iter().map(|&test| paths[test]).collect();
+    let mut body = CHANGE_FOLDER.to_owned();
+    let mut command = String::from("go test");
+    if choice.listed == Listed::Kept {
+        // Go cannot list subtests, so a kept one that is named could be renamed unnoticed. Its
+        // function runs instead, without the dropped ones.
+        let kept: BTreeSet<&str> = choice.kept.iter().map(|&test| function(paths[test])).collect();
+        dropped.retain(|path| kept.contains(function(path)));
+        body += &script::guard(&kept, r#"go test -list . "$@""#, NAME_IN_LINE);
+        command += &option("run", &kept.into_iter().collect())?;
+    }
+    if !dropped.is_empty() {
+        command += &option("skip", &dropped)?;
+    }
+    Ok(script::selection(choice, PROGRAM, &format!("{body}\n{command} \"$@\"\n"), "./..."))
 }
 
 fn option(flag: &str, paths: &FxHashSet<&str>) -> Result<String> {
@@ -53,7 +67,7 @@ fn option(flag: &str, paths: &FxHashSet<&str>) -> Result<String> {
     shell::require_room(PROGRAM, &[format!("-test.{flag}={pattern}")]).map_err(|error| {
         error.fix("reduce one package at a time, or leave the subtests out of the input")
     })?;
-    Ok(format!("-{flag} {}", shell::word(&pattern)))
+    Ok(format!(" -{flag} {}", shell::word(&pattern)))
 }
 
 /// Go splits it at each `|` outside brackets and then at each `/`, and matches level by level.
@@ -74,6 +88,11 @@ fn pattern(paths: &FxHashSet<&str>) -> String {
 fn escaped(name: &str) -> String {
     let escape = |char| r"\.+*?()|[]{}^$".contains(char).then_some('\\').into_iter().chain([char]);
     name.chars().flat_map(escape).collect()
+}
+
+/// `T` for `T/a/b`.
+fn function(path: &str) -> &str {
+    parents(path).next().unwrap_or(path)
 }
 
 /// `T` and `T/a` for `T/a/b`.
@@ -106,8 +125,7 @@ fn in_name(name: &str) -> Option<&str> {
 
 /// Go prints a subtest's spaces as `_`, and escapes its control characters.
 fn is_path(path: &str) -> bool {
-    let function = parents(path).next().unwrap_or(path);
-    let rest = KINDS.iter().find_map(|kind| function.strip_prefix(kind));
+    let rest = KINDS.iter().find_map(|kind| function(path).strip_prefix(kind));
     rest.is_some_and(|rest| {
         !rest.starts_with(char::is_lowercase)
             && rest.chars().all(|char| char.is_alphanumeric() || char == '_')

@@ -1,5 +1,6 @@
 //! A suite as a selection that a test runner takes: one file for each runner.
 
+mod cargo_flags;
 mod doctests;
 mod go;
 mod javascript;

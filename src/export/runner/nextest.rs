@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
+use super::cargo_flags::{Flags, Measured};
 use super::rust::{self, RustTest};
 use super::{Choice, Dialect, Selection, shell};
 use crate::bits::{Per, TestId};
@@ -32,23 +33,83 @@ fn links(matrix: &Matrix, _: Listed) -> Result<Vec<Link>> {
 }
 
 fn select(choice: &Choice<'_>) -> Result<Selection> {
+    let measured = Measured::of(choice.matrix);
+    // The kept tests are a profile's default filter, which these flags would set aside.
+    let is_obstacle =
+        |flag: &String| flag.starts_with("--profile=") || flag == "--ignore-default-filter";
+    let has_obstacle = measured.runs.iter().flat_map(|flags| &flags.nextest).any(is_obstacle);
+    let obstacle =
+        has_obstacle.then_some("the measured run chose nextest's profile or default filter");
+    let (choice, inverted) = rust::expressible(choice, obstacle);
     let targets = targets(choice.matrix)?;
     let filter = filterset(choice.listed_tests().into_iter().map(|test| targets[test]));
-    let (text, flags) = match choice.listed {
-        Listed::Kept => (profile(&filter), "--profile suitecut".to_owned()),
-        Listed::Dropped => (group(&filter), format!("-E 'not group(={GROUP})'")),
+    let text = match choice.listed {
+        Listed::Kept => profile(&filter),
+        Listed::Dropped => group(&filter),
     };
-    let file = shell::from_root(&choice.path("suitecut.toml"));
-    let mut command =
-        format!("cargo nextest run --workspace --tool-config-file suitecut:{file} {flags}");
+    let of_a_table = [Flags { packages: ["--workspace".to_owned()].into(), ..Flags::default() }];
+    let runs = if measured.runs.is_empty() { &of_a_table[..] } else { &measured.runs };
     let docs = choice.kept.iter().filter(|&&test| targets[test] == Target::Docs).count();
-    if docs == choice.kept.len() {
-        command += " --no-tests=pass";
+    let may_run_none = docs == choice.kept.len() || runs.len() > 1;
+    let mut commands = Vec::new();
+    for flags in runs {
+        if !flags.is_only_docs() {
+            let tolerance = if may_run_none { " --no-tests=pass" } else { "" };
+            commands.push(nextest_command(&choice, flags) + tolerance);
+        }
+        if docs > 0 && flags.compiled_targets().next().is_none() {
+            commands.push(doc_command(flags));
+        }
     }
-    if docs > 0 {
-        command += " && cargo test --workspace --doc";
+    let warnings = inverted.into_iter().chain(measured.warning()).collect();
+    Ok(Selection { text, command: commands.join(" && "), warnings })
+}
+
+fn nextest_command(choice: &Choice<'_>, flags: &Flags) -> String {
+    let harness = flags.harness.iter().map(|flag| match flag.as_str() {
+        "--include-ignored" => "--run-ignored=all",
+        "--ignored" => "--run-ignored=only",
+        flag => flag,
+    });
+    let mut command = [
+        "cargo nextest run".to_owned(),
+        shell::words(&flags.packages),
+        shell::words(flags.compiled_targets()),
+        shell::words(flags.for_build("--cargo-profile")),
+        shell::words(harness),
+        shell::words(&flags.nextest),
+        format!(" --tool-config-file suitecut:{}", shell::from_root(&choice.path("suitecut.toml"))),
+    ]
+    .concat();
+    let mut conditions = measured_conditions(flags);
+    match choice.listed {
+        Listed::Kept => command += " --profile suitecut",
+        Listed::Dropped => conditions.push(format!("not group(={GROUP})")),
     }
-    Ok(Selection { text, command, warnings: Vec::new() })
+    // nextest unites several -E, so they have to be one.
+    if !conditions.is_empty() {
+        command += &shell::words(["-E", &conditions.join(" & ")]);
+    }
+    command
+}
+
+/// The filtersets that each test of the measured run met.
+fn measured_conditions(flags: &Flags) -> Vec<String> {
+    let matcher = if flags.is_exact { '=' } else { '~' };
+    let test = |text: &String| matching("test", matcher, text);
+    let filtersets = flags.filtersets.iter().map(|set| format!("({set})"));
+    let unions: [Vec<String>; 2] = [filtersets.collect(), flags.filters.iter().map(test).collect()];
+    let unions = unions.into_iter().filter(|terms| !terms.is_empty());
+    let skips = flags.skips.iter().map(|skip| format!("not {}", test(skip)));
+    unions.map(|terms| format!("({})", terms.join(" | "))).chain(skips).collect()
+}
+
+fn doc_command(flags: &Flags) -> String {
+    let harness = shell::words(flags.harness.iter().chain(&flags.for_filtering()));
+    let separator = if harness.is_empty() { "" } else { " --" };
+    let (packages, build) =
+        (shell::words(&flags.packages), shell::words(flags.for_build("--profile")));
+    format!("cargo test{packages}{build} --doc{separator}{harness}")
 }
 
 /// The project's default filter for a platform would win over a plain one, but not over an override.
@@ -113,9 +174,9 @@ fn filterset<'a>(targets: impl Iterator<Item = Target<'a>>) -> String {
         }
     }
     let sets = binaries.into_iter().map(|(binary_id, names)| {
-        let tests = union(names.into_iter().map(|name| equal("test", name)).collect());
+        let tests = union(names.into_iter().map(|name| matching("test", '=', name)).collect());
         match binary_id {
-            Some(id) => format!("{} & (\n{tests}\n)", equal("binary_id", id)),
+            Some(id) => format!("{} & (\n{tests}\n)", matching("binary_id", '=', id)),
             None => tests,
         }
     });
@@ -134,10 +195,10 @@ fn union(terms: Vec<String>) -> String {
 }
 
 /// What is escaped can end neither the predicate nor the TOML string around it.
-fn equal(predicate: &str, text: &str) -> String {
+fn matching(predicate: &str, matcher: char, text: &str) -> String {
     let escape = |char: char| match char.is_alphanumeric() || "_:-.#".contains(char) {
         true => char.to_string(),
         false => char.escape_unicode().to_string(),
     };
-    format!("{predicate}(={})", text.chars().map(escape).collect::<String>())
+    format!("{predicate}({matcher}{})", text.chars().map(escape).collect::<String>())
 }

@@ -1,9 +1,11 @@
 //! The tests of a Cargo project, by their report or else by their names.
 
-use super::foreign;
+use super::{Choice, foreign};
 use crate::bits::{Per, TestId, ids};
 use crate::error::Result;
+use crate::export::list::Listed;
 use crate::matrix::{Matrix, Selector};
+use crate::message::Warning;
 
 const LIKE: &str = "`module::test`, `BINARY module::test` or `src/lib.rs - item (line 3)`";
 
@@ -40,6 +42,29 @@ pub fn tests<'a>(matrix: &'a Matrix, runner: &str) -> Result<Per<TestId, RustTes
     ids(matrix.tests.len()).map(read).collect()
 }
 
+/// The choice as the runner is given it. If there is an `obstacle` to naming the kept tests, or
+/// the report does not name all that stay, the dropped tests are left out instead.
+pub fn expressible<'a>(
+    choice: &Choice<'a>,
+    obstacle: Option<&str>,
+) -> (Choice<'a>, Option<Warning>) {
+    let has_unnamed_tests =
+        choice.matrix.details.cargo_runs.iter().any(|run| run.has_unnamed_tests);
+    let unnamed = has_unnamed_tests.then_some("nextest skipped tests without naming them");
+    let Some(obstacle) = unnamed.or(obstacle).filter(|_| choice.listed == Listed::Kept) else {
+        return (Choice { ..*choice }, None);
+    };
+    let message = format!(
+        "{obstacle}, so the selection leaves out the dropped tests, and new tests run too; give --dropped to ask for that"
+    );
+    (Choice { listed: Listed::Dropped, ..*choice }, Some(Warning::new("dropped-instead", message)))
+}
+
+/// `NAME` of libtest-mimic's `[KIND] NAME`.
+pub fn without_kind(name: &str) -> Option<&str> {
+    Some(name.strip_prefix('[')?.split_once("] ")?.1)
+}
+
 fn in_binary<'a>(binary: &'a str, name: &'a str) -> Option<RustTest<'a>> {
     // No test binary could be given such a name as a filter.
     if name.is_empty() || name.starts_with('-') || name.contains('\0') {
@@ -62,7 +87,8 @@ fn in_name(text: &str) -> Option<RustTest<'_>> {
     let binary = printed.split(['(', '#']).next()?;
     let is_binary = binary.chars().all(|char| char.is_alphanumeric() || "_-:/".contains(char));
     // A harness of its own may name a test anything, but free text is more likely another runner's.
-    in_binary(binary, name).filter(|_| is_binary && (binary.contains(':') || is_path(name)))
+    let is_test = binary.contains(':') || is_path(name) || without_kind(name).is_some();
+    in_binary(binary, name).filter(|_| is_binary && is_test)
 }
 
 fn is_path(text: &str) -> bool {

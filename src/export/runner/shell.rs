@@ -27,6 +27,11 @@ pub fn from_root(path: &str) -> String {
     format!("{}{}", if Path::new(path).is_absolute() { "" } else { "\"$PWD\"/" }, word(path))
 }
 
+/// The end of a command, with a space before each argument.
+pub fn words(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    arguments.into_iter().map(|argument| format!(" {}", word(argument.as_ref()))).collect()
+}
+
 /// The end of a command in a script, with one argument a line.
 pub fn continued(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     arguments.into_iter().map(|argument| format!(" \\\n    {}", word(argument.as_ref()))).collect()

@@ -90,6 +90,26 @@ fn a_kept_test_that_is_gone_fails_the_run() {
 }
 
 #[test]
+#[ignore = "needs what scripts/test installs"]
+fn flags_that_change_the_listing_do_not_hide_the_kept_tests() {
+    let project = project();
+    let command = select(&project, &pairs(&IDLE, &["TestGröße"]), &["--to", "go"]);
+    let in_folder = command.replace("./...", "-C calc -v");
+    for command in [format!("{command} -json"), format!("GOFLAGS=-json {command}"), in_folder] {
+        assert_runs(&project, &format!("{command} -count=1"), &["TestGröße"]);
+    }
+}
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn a_kept_subtest_still_runs_when_it_is_renamed() {
+    let project = project();
+    let command =
+        select(&project, &pairs(&["TestWhole/two"], &["TestWhole/first"]), &["--to", "go"]);
+    assert_runs(&project, &command, &["TestWhole/one"]);
+}
+
+#[test]
 fn namesakes_and_subtests_count_in_the_solution() {
     let input = "test,m\na TestX,1\nb TestX,0\nTestP,1\nTestP/sub,0\nTestPlain,1\n";
     let run = reduce(input, &["--to", "go"]).ok().says(&["Kept 1 of 5"]);

@@ -2,6 +2,7 @@
 
 use super::traced::{assert_runs, keeping, pairs, select, selection, shell};
 use crate::run::{Folder, reduce};
+use crate::tools::cargo_mutants::{harness, report, running};
 
 const TRACE: &str = r#"
 pub fn trace(name: &str) {
@@ -175,11 +176,109 @@ fn a_new_doc_test_is_not_skipped_for_its_name() {
     assert_runs(&project, &command, &all).says(&["all of them run"]);
 }
 
+/// A project with a report of `cargo test FLAGS`, in which `gated` replaces `plain`. Only a wrong
+/// flag runs the test file, or a test whose name begins with `net`.
+fn measured() -> Folder {
+    let flags = "--verbose --package=my-toy@0.0.9 --profile=lean --lib -F extra -j 2 --no-fail-fast \
+        --target-dir /gone -- --include-ignored --skip net --nocapture";
+    let argv: Vec<&str> = ["cargo", "test"].into_iter().chain(flags.split(' ')).collect();
+    let run = |passed: &[&str], failed: &[&str]| running("my_toy", 1) + &harness(passed, failed);
+    let scenarios = [
+        ("Success", run(&["gated", "plain", "slow"], &[])),
+        ("CaughtMutant", run(&["slow"], &["gated", "plain"])),
+        ("CaughtMutant", run(&["plain"], &["gated", "slow"])),
+        ("CaughtMutant", run(&["plain", "gated"], &["slow"])),
+        ("CaughtMutant", run(&["plain", "slow"], &["gated"])),
+    ];
+    let library = format!(
+        "#[cfg(all(feature = \"extra\", not(debug_assertions)))] {} #[ignore] {}",
+        tests("lib", &["gated"]),
+        tests("lib", &["slow", "plain", "network"])
+    );
+    let project = package(library);
+    let more =
+        "[features]\nextra = []\n[profile.lean]\ninherits = 'dev'\ndebug-assertions = false\n";
+    report(&argv, &scenarios)
+        .with("Cargo.toml", project.read("Cargo.toml") + more)
+        .with("src/lib.rs", project.read("src/lib.rs"))
+        .with("tests/api.rs", format!("use my_toy::trace; {}", tests("api", &["slow"])))
+}
+
+fn assert_runs_as_measured(runner: &str, more_flags: &str) {
+    let project = measured();
+    for flags in
+        [&["mutants.out", "--to", runner][..], &["mutants.out", "--to", runner, "--dropped"]]
+    {
+        let command = select(&project, "", flags);
+        for command in [format!("{command} {more_flags}"), command] {
+            assert_runs(&project, &command, &["lib gated", "lib slow"]);
+        }
+    }
+    assert!(!selection(&project).contains("--no-fail-fast"));
+}
+
+#[test]
+#[cfg(unix)]
+fn cargo_test_gets_the_flags_of_the_measured_run() {
+    assert_runs_as_measured("libtest", "--workspace --profile=lean");
+}
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn nextest_gets_the_flags_of_the_measured_run() {
+    assert_runs_as_measured("nextest", "--no-fail-fast");
+}
+
+fn nextest_report(flags: &[&str], skipped: usize) -> Folder {
+    let output = |status| {
+        format!(
+            "       Fresh p v1.0.0\n        {status} [ 0.1s] p::a one\n        {status} [ 0.1s] p::a two
+     Summary [ 0.1s] 2 tests run: {skipped} skipped"
+        )
+    };
+    let argv = [&["cargo", "nextest", "run"], flags].concat();
+    report(&argv, &[("Success", output("PASS")), ("CaughtMutant", output("FAIL"))])
+}
+
+#[test]
+fn the_measured_flags_stay_text_and_an_unknown_one_is_named() {
+    let flags = ["--package=p@2.0.0", "--features=$(a) b", "-Ea()", "-E", "b()", "--new", "x"];
+    let run = nextest_report(&flags, 0).run(&["reduce", ".", "--to=nextest", "--dropped"]).ok();
+    let filter = "-E '((a()) | (b())) & not group(=@tool:suitecut:dropped)'\n";
+    run.says(&["--package=p@2.0.0", " '--features=$(a) b' ", filter, "\"--new x\""]);
+    let run = nextest_report(&flags, 0).run(&["reduce", ".", "--to=libtest"]).ok();
+    assert!(run.says(&["--to nextest applies them"]).out.contains(" '--features=$(a) b' "));
+}
+
+#[test]
+fn runs_with_other_flags_each_get_a_command() {
+    let [first, second] = ["--all-features", "--release"].map(|flag| nextest_report(&[flag], 0));
+    let inputs = ["reduce", ".", second.root().to_str().unwrap()];
+    let run = first.run(&[&inputs[..], &["--to=nextest"]].concat()).ok();
+    run.says(&["cargo nextest run --all-features ", " && cargo nextest run --release "]);
+    let script = first.run(&[&inputs[..], &["--to=libtest"]].concat()).ok().out;
+    assert_eq!(script.matches("\nwith_kept measured_run_").count(), 2, "{script}");
+}
+
+#[test]
+fn the_dropped_tests_are_left_out_where_the_kept_cannot_be_named() {
+    for (runner, flags, skipped) in
+        [("--to=nextest", &[][..], 1), ("--to=libtest", &[], 1), ("--to=nextest", &["-Pci"], 0)]
+    {
+        let folder = nextest_report(flags, skipped);
+        let kept = folder.run(&["reduce", ".", runner]).ok().says(&["leaves out the dropped"]);
+        assert_eq!(kept.out, folder.run(&["reduce", ".", runner, "--dropped"]).ok().out);
+    }
+    let kinds = reduce(pairs(&["golden [b] x"], &["golden [a] x"]), &["--to=libtest"]).ok();
+    assert!(kinds.out.contains("'--skip=[b] x'"), "{kinds:?}");
+}
+
 #[test]
 fn what_a_runner_cannot_tell_apart_counts_in_the_solution() {
     let twins = "test,m\np::a twin,1\np::b twin,0\n";
     reduce(twins, &["--to", "libtest"]).ok().says(&["Kept 2 of 2"]);
     reduce(twins, &["--to", "nextest"]).ok().says(&["Kept 1 of 2"]);
+    reduce("test,m\np::a [kind] x,1\np::a x,0\n", &["--to", "libtest"]).ok().says(&["Kept 2 of 2"]);
     let docs = "test,m\na.rs - f (line 4),1\na.rs - ff (line 14),0\na.rs - g (line 20),0\n";
     reduce(docs, &["--to", "libtest"]).ok().says(&["Kept 2 of 3"]);
     reduce(docs, &["--to", "nextest"]).ok().says(&["Kept 3 of 3"]);
