@@ -20,6 +20,16 @@ pub fn read<T>(
     value.map_err(|error| placed(&error, what))
 }
 
+/// Reads the value with which `input` starts, and leaves what follows it.
+pub fn read_start<T>(
+    input: impl Read,
+    what: &str,
+    seed: impl for<'de> DeserializeSeed<'de, Value = T>,
+) -> Result<T> {
+    let mut json = serde_json::Deserializer::from_reader(input);
+    seed.deserialize(&mut json).map_err(|error| placed(&error, what))
+}
+
 fn placed(error: &serde_json::Error, what: &str) -> Error {
     const MOST_CHARS: usize = 200;
     let text = error.to_string();

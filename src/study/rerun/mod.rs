@@ -49,14 +49,20 @@ pub struct Rerun {
 }
 
 impl<'a> Runs<'a> {
-    /// The suite is every test of the new run.
+    /// The suite is every test that ran in the new run.
     pub fn whole(
         old: &'a Matrix,
         new: &'a Matrix,
         policy: &'a Policy,
         new_evidence: &'a Evidence,
     ) -> Self {
-        let (kept, unknown) = find_tests(old, new.tests());
+        let (mut kept, unknown) = find_tests(old, new.tests());
+        // Under Jest, Stryker lists the tests that were left out too, as reaching nothing.
+        let is_idle =
+            |&test: &TestId| new.rows.size(test) == 0 && new.mutants_run_by(test).next().is_none();
+        let idle = ids(new.tests.len()).filter(|_| new.reach.is_some()).filter(is_idle);
+        idle.filter_map(|test| old.tests.find(new.tests.get(test)))
+            .for_each(|test| kept.remove(test));
         Self {
             old,
             new,

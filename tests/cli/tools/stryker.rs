@@ -1,4 +1,7 @@
-//! Stryker's JSON report.
+//! Stryker's report.
+
+mod evidence;
+mod page;
 
 use serde_json::{Value, json};
 use suitecut::{Matrix, ReadOptions};
@@ -9,7 +12,7 @@ fn mutant(line: u32, status: &str, killers: &[&str]) -> Value {
     json!({
         "id": "1", "mutatorName": "BooleanLiteral", "replacement": "false", "status": status,
         "location": {"start": {"line": line, "column": 3}, "end": {"line": line, "column": 7}},
-        "killedBy": killers, "coveredBy": ["0", "1", "2"],
+        "killedBy": killers, "coveredBy": ["0", "1", "2", "3"],
     })
 }
 
@@ -89,7 +92,7 @@ fn an_unlisted_killer_is_named_by_its_id_and_is_not_its_namesake() {
         report["files"]["b.js"]["mutants"][0]["killedBy"] = json!(["adds"]);
         report["files"]["b.js"]["mutants"][1]["killedBy"] = json!([7]);
     });
-    assert_eq!(reduce(report).ok().says(&["only an id for 2"]).out, "adds\nadds #2\n7\n");
+    assert_eq!(reduce(report).ok().says(&["only an id for 2 tests"]).out, "adds\nadds #2\n7\n");
 }
 
 #[test]
@@ -122,21 +125,39 @@ fn stopping_at_the_first_killer_is_noticed() {
 }
 
 #[test]
-fn mutants_that_the_suite_may_miss_are_warned_of() {
+fn only_a_pending_mutant_is_warned_of() {
     let with = |status: &str| {
         warnings(&changed(|report| report["files"]["b.js"]["mutants"][1]["status"] = json!(status)))
     };
-    assert_eq!(with("Timeout"), ["unnamed-killers"]);
-    assert_eq!(with("Pending"), ["unfinished-run"]);
-    assert!(with("RuntimeError").is_empty());
+    assert_eq!([with("Pending"), with("NotRun")], [["unfinished-run"]; 2]);
+    for status in ["Timeout", "RuntimeError", "BuildError", "Skipped"] {
+        assert!(with(status).is_empty(), "{status}");
+    }
 }
 
 #[test]
-fn a_report_without_tests_is_refused_with_the_command() {
-    let bare = json!({"files": {"a.js": {"mutants": [mutant(1, "Killed", &[])]}}});
-    reduce(bare).refuses(&["which tests killed", "--disableBail"]);
-    reduce(changed(|report| report["config"]["testRunner"] = json!("command")))
-        .refuses(&["whole suite as one test", "--testRunner"]);
+fn a_report_without_tests_is_scored_and_not_reduced() {
+    let fates = ["Killed", "Killed", "Survived", "BuildError"];
+    let with = |killers: &[&str]| {
+        let killers = |fate| if fate == "Killed" { killers } else { &[] };
+        let mutants = (1..).zip(fates).map(|(line, fate)| mutant(line, fate, killers(fate)));
+        let mut mutants: Vec<Value> = mutants.collect();
+        mutants.iter_mut().for_each(|mutant| mutant["coveredBy"] = Value::Null);
+        json!({"files": {"a.js": {"mutants": mutants}}})
+    };
+    let mut old_command = with(&["0"]);
+    old_command["testFiles"] = json!({"": {"tests": [{"id": "0", "name": "All tests"}]}});
+    let mut command = old_command.clone();
+    command["config"] = json!({"testRunner": "command"});
+    let whole = "whole suite as one test";
+    for (report, cause) in
+        [(with(&[]), "which tests killed"), (command, whole), (old_command, whole)]
+    {
+        assert_eq!(matrix(&report).tests().count(), 0);
+        let score = Folder::new().pipe(report.to_string(), &["score", "-"]).ok();
+        assert!(score.out.contains("2 of 3"), "{score:?}");
+        reduce(report).refuses(&[cause, "--testRunner jest --disableBail"]);
+    }
 }
 
 #[test]

@@ -2,52 +2,83 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::report::{Mutant, Report};
-use crate::bits::{Per, TestId, WordId, ids};
+use super::report::{Mutant, Report, Test};
+use crate::bits::{Per, TestId, WordId};
 use crate::matrix::{MatrixBuilder, Selector};
 use crate::message::{counted, examples};
 
-/// Adds every test, and returns the test of each killer's id.
-pub fn add_tests(report: &Report, builder: &mut MatrixBuilder) -> Per<WordId, TestId> {
-    let mut seen = FxHashSet::default();
-    let mut listed = Vec::new();
-    let mut namesakes: FxHashMap<&str, usize> = FxHashMap::default();
-    for (path, tests) in &report.test_files {
-        for test in tests.iter().filter(|test| seen.insert(&test.id.0)) {
-            listed.push((path, test));
-            *namesakes.entry(&test.name).or_default() += 1;
+/// The tests that have a row.
+pub struct Tests<'a> {
+    /// Those of `testFiles`, in its order.
+    pub listed: Vec<Listed<'a>>,
+    /// For each id that a mutant mentions.
+    by_id: Per<WordId, Option<TestId>>,
+}
+
+pub struct Listed<'a> {
+    pub test: TestId,
+    pub title: &'a str,
+    pub path: &'a str,
+    pub source: Option<&'a str>,
+}
+
+impl<'a> Tests<'a> {
+    /// Adds the tests that the report lists, and those of `needed` that it does not.
+    pub fn add(
+        report: &'a Report,
+        needed: impl Iterator<Item = WordId>,
+        builder: &mut MatrixBuilder,
+    ) -> Self {
+        let mut seen = FxHashSet::default();
+        let mut distinct = Vec::new();
+        let mut namesakes: FxHashMap<&str, usize> = FxHashMap::default();
+        for (path, file) in &report.test_files {
+            for test in file.tests.iter().filter(|test| seen.insert(&test.id.0)) {
+                distinct.push((path, file.source.as_deref(), test));
+                *namesakes.entry(&test.name).or_default() += 1;
+            }
         }
+        let mut names = UniqueNames::default();
+        let mut tests =
+            Self { listed: Vec::new(), by_id: Per::filled(None, report.test_ids.len()) };
+        for (path, source, Test { id, name: title }) in distinct {
+            let file = relative(path, report);
+            let name = match () {
+                () if title.trim().is_empty() => id.0.clone(),
+                () if namesakes[&**title] > 1 && !file.is_empty() => format!("{file}: {title}"),
+                () => title.clone(),
+            };
+            let test = names.add(name, builder);
+            let selector = Selector::Titled { file, title: title.clone() };
+            builder.details.test_mut(test).selector = Some(selector);
+            tests.listed.push(Listed { test, title, path, source });
+            if let Some(id) = report.test_ids.find(&id.0) {
+                tests.by_id[id] = Some(test);
+            }
+        }
+        let mut unlisted = Vec::new();
+        for id in needed {
+            tests.by_id[id].get_or_insert_with(|| {
+                let name = report.test_ids.get(id);
+                unlisted.push(name);
+                names.add(name.to_owned(), builder)
+            });
+        }
+        if !unlisted.is_empty() {
+            let (count, ids) = (counted(unlisted.len(), "test"), examples(unlisted));
+            let message = format!(
+                "the report has only an id for {count}, which serves as the name: {ids}; \
+                 leave tests out with --dropped, since a runner may not find these by that name"
+            );
+            builder.warn("unlisted-tests", message);
+        }
+        tests
     }
-    let mut names = UniqueNames::default();
-    let mut by_id = FxHashMap::default();
-    for (path, test) in listed {
-        let (file, title) = (relative(path, report), test.name.clone());
-        let name = match () {
-            () if title.trim().is_empty() => test.id.0.clone(),
-            () if namesakes[&*title] > 1 && !file.is_empty() => format!("{file}: {title}"),
-            () => title.clone(),
-        };
-        let added = names.add(name, builder);
-        builder.details.test_mut(added).selector = Some(Selector::Titled { file, title });
-        by_id.insert(&*test.id.0, added);
+
+    /// Passes over the ids that have no row.
+    pub fn of(&self, ids: &[WordId]) -> impl Iterator<Item = TestId> {
+        ids.iter().filter_map(|&id| self.by_id[id])
     }
-    let mut unlisted = Vec::new();
-    let test_of = |killer| {
-        let id = report.killer_ids.get(killer);
-        by_id.get(id).copied().unwrap_or_else(|| {
-            unlisted.push(id);
-            names.add(id.to_owned(), builder)
-        })
-    };
-    let tests = ids(report.killer_ids.len()).map(test_of).collect();
-    if !unlisted.is_empty() {
-        let (count, ids) = (counted(unlisted.len(), "killing test"), examples(unlisted));
-        builder.warn(
-            "unlisted-tests",
-            format!("the report has only an id for {count}, which serves as the name: {ids}"),
-        );
-    }
-    tests
 }
 
 /// How often each name was asked for.

@@ -1,24 +1,26 @@
-//! The parts of a Stryker report that matter here. Sources and covering tests are passed over.
+//! The parts of a Stryker report that matter here. The mutated sources are passed over.
 
+use std::fmt;
 use std::io::Read;
 
 use serde::Deserialize;
-use serde::de::{Error as _, MapAccess};
+use serde::de::{Error as _, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
 
 use crate::bits::WordId;
 use crate::error::{Error, Result};
 use crate::import::tools::json::{self, Fields, Object, each, skip};
 use crate::matrix::{NameIndex, Status};
 
-type WithKillers = (Mutant, Vec<WordId>);
+const WHAT: &str = "a Stryker report";
 
 #[derive(Default)]
 pub struct Report {
     /// Each file's path and its mutants.
-    pub files: Vec<(String, Vec<WithKillers>)>,
-    /// Each file's path and its tests.
-    pub test_files: Vec<(String, Vec<Test>)>,
-    pub killer_ids: NameIndex<WordId>,
+    pub files: Vec<(String, Vec<Mutant>)>,
+    pub test_files: Vec<(String, TestFile)>,
+    /// The ids by which mutants refer to tests.
+    pub test_ids: NameIndex<WordId>,
     pub project_root: Option<String>,
     pub config: Option<Config>,
     pub framework: Option<Framework>,
@@ -33,7 +35,20 @@ pub struct Mutant {
     pub description: Option<String>,
     pub location: Location,
     pub status: Outcome,
-    killed_by: Option<Vec<TestKey>>,
+    /// Whether it ran outside any test, as on import.
+    #[serde(rename = "static")]
+    pub is_static: Option<bool>,
+    #[serde(skip)]
+    pub killers: Vec<WordId>,
+    #[serde(skip)]
+    pub coverers: Vec<WordId>,
+    /// Whether its coverers all fail on the unchanged program.
+    #[serde(skip)]
+    pub has_failing_coverers: bool,
+    killed_by: Option<TestKeys>,
+    covered_by: Option<TestKeys>,
+    /// Raw, since a test's message need not be valid Unicode.
+    status_reason: Option<Box<RawValue>>,
 }
 
 #[derive(Deserialize)]
@@ -48,16 +63,26 @@ pub struct Position {
     pub column: i64,
 }
 
+/// The aliases are those of older versions of Stryker.NET.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 pub enum Outcome {
     Killed,
     Survived,
     NoCoverage,
+    #[serde(alias = "BuildError")]
     CompileError,
     RuntimeError,
     Timeout,
+    #[serde(alias = "Skipped")]
     Ignored,
+    #[serde(alias = "NotRun")]
     Pending,
+}
+
+#[derive(Deserialize)]
+pub struct TestFile {
+    pub tests: Vec<Test>,
+    pub source: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -71,10 +96,16 @@ pub struct Test {
 #[serde(try_from = "serde_json::Value")]
 pub struct TestKey(pub String);
 
+/// An array, or the object that PHP makes of an array with gaps, as in Infection's reports.
+#[derive(Default)]
+struct TestKeys(Vec<TestKey>);
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Config {
     pub disable_bail: Option<bool>,
+    pub ignore_static: Option<bool>,
+    pub coverage_analysis: Option<serde_json::Value>,
     pub test_runner: Option<serde_json::Value>,
 }
 
@@ -86,16 +117,45 @@ pub struct Framework {
 impl Report {
     pub fn read(input: impl Read) -> Result<Self> {
         let mut report = Self::default();
-        json::read(input, "a Stryker report", Object(&mut report))?;
-        if !report.has_files {
+        json::read(input, WHAT, Object(&mut report))?;
+        report.with_files()
+    }
+
+    /// For a report that other text follows.
+    pub fn read_start(input: impl Read) -> Result<Self> {
+        let mut report = Self::default();
+        json::read_start(input, WHAT, Object(&mut report))?;
+        report.with_files()
+    }
+
+    fn with_files(self) -> Result<Self> {
+        if !self.has_files {
             return Err(Error::new("this JSON is not a Stryker report: it has no \"files\"")
                 .fix("give the mutation.json that stryker run --reporters json writes"));
         }
-        Ok(report)
+        Ok(self)
     }
 
-    pub fn mutants(&self) -> impl Iterator<Item = &WithKillers> {
+    pub fn mutants(&self) -> impl Iterator<Item = &Mutant> {
         self.files.iter().flat_map(|(_, mutants)| mutants)
+    }
+
+    pub fn tests(&self) -> impl Iterator<Item = &Test> {
+        self.test_files.iter().flat_map(|(_, file)| &file.tests)
+    }
+
+    pub fn is_by(&self, tool: &str) -> bool {
+        self.tool().is_some_and(|name| name.eq_ignore_ascii_case(tool))
+    }
+
+    /// Stryker.NET does not give its name.
+    pub fn tool(&self) -> Option<&str> {
+        self.framework.as_ref()?.name.as_deref()
+    }
+
+    /// Of StrykerJS.
+    pub fn test_runner(&self) -> Option<&str> {
+        self.config.as_ref()?.test_runner.as_ref()?.as_str()
     }
 }
 
@@ -125,6 +185,34 @@ impl TryFrom<serde_json::Value> for TestKey {
     }
 }
 
+impl<'de> Deserialize<'de> for TestKeys {
+    fn deserialize<D: serde::Deserializer<'de>>(json: D) -> std::result::Result<Self, D::Error> {
+        json.deserialize_any(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for TestKeys {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an array of ids of tests")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut ids: A) -> std::result::Result<Self, A::Error> {
+        while let Some(id) = ids.next_element()? {
+            self.0.push(id);
+        }
+        Ok(self)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut ids: A) -> std::result::Result<Self, A::Error> {
+        while let Some((_, id)) = ids.next_entry::<usize, _>()? {
+            self.0.push(id);
+        }
+        Ok(self)
+    }
+}
+
 type Taken<E> = std::result::Result<(), E>;
 
 impl Fields for Report {
@@ -151,7 +239,7 @@ struct Files<'a>(&'a mut Report);
 
 impl Fields for Files<'_> {
     fn take<'de, A: MapAccess<'de>>(&mut self, path: &str, object: &mut A) -> Taken<A::Error> {
-        let mut file = File { killer_ids: &mut self.0.killer_ids, mutants: None };
+        let mut file = File { test_ids: &mut self.0.test_ids, mutants: None };
         object.next_value_seed(Object(&mut file))?;
         let mutants = file.mutants.ok_or_else(|| A::Error::missing_field("mutants"))?;
         self.0.files.push((path.to_owned(), mutants));
@@ -160,8 +248,8 @@ impl Fields for Files<'_> {
 }
 
 struct File<'a> {
-    killer_ids: &'a mut NameIndex<WordId>,
-    mutants: Option<Vec<WithKillers>>,
+    test_ids: &'a mut NameIndex<WordId>,
+    mutants: Option<Vec<Mutant>>,
 }
 
 impl Fields for File<'_> {
@@ -171,15 +259,23 @@ impl Fields for File<'_> {
         }
         let mutants = self.mutants.get_or_insert_default();
         object.next_value_seed(each(|mut mutant: Mutant| {
-            let ids = mutant.killed_by.take().unwrap_or_default();
-            mutants.push((mutant, ids.iter().map(|id| self.killer_ids.intern(&id.0)).collect()));
+            let mut interned = |ids: Option<TestKeys>| {
+                ids.unwrap_or_default().0.iter().map(|id| self.test_ids.intern(&id.0)).collect()
+            };
+            mutant.killers = interned(mutant.killed_by.take());
+            mutant.coverers = interned(mutant.covered_by.take());
+            // Only Stryker.NET goes on when tests fail, and only this tells of it.
+            mutant.has_failing_coverers = (mutant.status_reason.take()).is_some_and(|reason| {
+                reason.get() == r#""Only covered by already failing tests.""#
+            });
+            mutants.push(mutant);
         }))
     }
 }
 
 /// In the order of the report, which a map would lose.
 #[derive(Default)]
-struct TestFiles(Vec<(String, Vec<Test>)>);
+struct TestFiles(Vec<(String, TestFile)>);
 
 impl<'de> Deserialize<'de> for TestFiles {
     fn deserialize<D: serde::Deserializer<'de>>(json: D) -> std::result::Result<Self, D::Error> {
@@ -190,11 +286,7 @@ impl<'de> Deserialize<'de> for TestFiles {
 
 impl Fields for TestFiles {
     fn take<'de, A: MapAccess<'de>>(&mut self, path: &str, object: &mut A) -> Taken<A::Error> {
-        #[derive(Deserialize)]
-        struct TestFile {
-            tests: Vec<Test>,
-        }
-        self.0.push((path.to_owned(), object.next_value::<TestFile>()?.tests));
+        self.0.push((path.to_owned(), object.next_value()?));
         Ok(())
     }
 }
