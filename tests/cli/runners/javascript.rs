@@ -5,7 +5,7 @@ mod project;
 
 use serde_json::{Value, json};
 
-use self::project::{Project, Test, report, test};
+use self::project::{Project, SCRIPT, Test, report, test};
 use crate::run::{Folder, reduce};
 
 const RUNNERS: [&str; 3] = ["jest", "vitest", "mocha"];
@@ -40,7 +40,7 @@ fn needed(tests: &[Test]) -> Vec<usize> {
     (0..tests.len()).filter(|&id| tests[id].is_needed).collect()
 }
 
-fn exactly_the_kept_tests_run_and_with_dropped_later_ones_too(runner: &'static str) {
+fn exactly_the_kept_tests_run_and_those_that_the_report_lacks(runner: &'static str) {
     let mut tests = vec![
         test("a", &["cart", "", "is empty"], true),
         test("a", &["cart", "is empty"], false),
@@ -58,14 +58,50 @@ fn exactly_the_kept_tests_run_and_with_dropped_later_ones_too(runner: &'static s
     if runner == "vitest" {
         project.write("report.json", report(&tests, |path| path.join(" ").trim_ascii().into()));
     }
-    let later = tests.len();
-    tests.push(test("b", &["adds twice more"], false));
+    // The second has the title of a test that is dropped in the other file.
+    expected.extend([tests.len(), tests.len() + 1]);
+    tests.extend([test("b", &["adds twice more"], false), test("a", &["adds twice"], false)]);
     project.write_tests(&tests);
 
-    project.passes(&project.select("report.json", &[]), &expected);
-    expected.push(later);
-    let run = project.passes(&project.select("report.json", &["--dropped"]), &expected);
-    assert!(!run.err.contains("suitecut:"), "{run:?}");
+    for flags in [&[][..], &["--dropped"]] {
+        let run = project.passes(&project.select("report.json", flags), &expected);
+        assert!(!run.err.contains("suitecut:"), "{run:?}");
+    }
+}
+
+fn a_dropped_test_whose_file_has_moved_is_known_by_its_title(runner: &'static str) {
+    let project = Project::new(runner, &plain_tests());
+    let report = report(&plain_tests(), |path| path.join(" "));
+    project.write("report.json", report.replace("test/a.test.js", "old/a.test.js"));
+    project.passes(&project.select("report.json", &[]), &[0, 2]);
+}
+
+/// Stryker starts the runner itself, so the script has to select from within.
+fn the_script_selects_as_a_setup_file(runner: &'static str) {
+    let mut tests = plain_tests();
+    tests.extend([test("b", &[LOOK_ALIKES[16].0], false), test("b", &[LOOK_ALIKES[16].1], false)]);
+    let project = Project::new(runner, &tests);
+    project.select("report.json", &["--dropped"]);
+    let files = json!(["./setup.cjs", format!("./{SCRIPT}")]);
+    let command = match runner {
+        "jest" => {
+            let config = json!({"setupFilesAfterEnv": files, "transform": {},
+                "cacheDirectory": "<rootDir>/cache"});
+            project.write("own.json", config.to_string());
+            "jest --config own.json"
+        }
+        "vitest" => {
+            let config =
+                json!({"test": {"globals": true, "setupFiles": files}, "cacheDir": "cache"});
+            project.write("own.js", format!("export default {config};"));
+            "vitest run --config own.js"
+        }
+        _ => {
+            project.write("own.json", json!({"require": files}).to_string());
+            "mocha --config own.json"
+        }
+    };
+    project.passes(&format!("node_modules/.bin/{command}"), &[0, 2]);
 }
 
 fn a_missing_kept_test_fails_the_run_unless_it_is_partial(runner: &'static str) {
@@ -145,7 +181,9 @@ macro_rules! with_each_runner {
 }
 
 with_each_runner!(
-    exactly_the_kept_tests_run_and_with_dropped_later_ones_too,
+    exactly_the_kept_tests_run_and_those_that_the_report_lacks,
+    a_dropped_test_whose_file_has_moved_is_known_by_its_title,
+    the_script_selects_as_a_setup_file,
     a_missing_kept_test_fails_the_run_unless_it_is_partial,
     dropping_every_test_that_is_left_fails_the_run,
     a_failing_test_fails_the_run,
@@ -181,7 +219,7 @@ fn tests_with_one_title_are_weighed_together() {
     report["files"]["a.js"]["mutants"][0]["killedBy"] = json!([0, 2]);
     for runner in RUNNERS {
         let run = Folder::new().pipe(report.to_string(), &["reduce", "-", "--to", runner]).ok();
-        assert!(run.out.contains("TITLES = [\n  \"c\",\n];"), "{run:?}");
+        assert!(run.out.contains("KEPT = [\n  \"c\",\n];"), "{run:?}");
     }
 }
 

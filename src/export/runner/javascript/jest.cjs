@@ -3,20 +3,26 @@ function keyOf(title) {
   return title.trim();
 }
 
+// `state` is that of jest-circus, for one test file.
+function select(state, file) {
+  const isSelected = selector(droppedTests());
+  const own = state.testNamePattern;
+  state.testNamePattern = {
+    test: (title) => isSelected({ file, title }) && (!own || own.test(title)),
+  };
+}
+
 // Jest calls this for each test file, as its `testRunner`. It hands on to the project's own.
-module.exports = (globalConfig, config, environment, ...rest) => {
-  const isSelected = selector(TITLES);
+function runFile(globalConfig, config, environment, runtime, file, ...rest) {
   const ownHandler = environment.handleTestEvent?.bind(environment);
   environment.handleTestEvent = (event, state) => {
-    if (event.name === 'setup') {
-      const own = state.testNamePattern;
-      state.testNamePattern = { test: (title) => isSelected(title) && (!own || own.test(title)) };
-    }
+    if (event.name === 'setup') select(state, file);
     return ownHandler?.(event, state);
   };
   const ownRunner = require(JSON.parse(process.env.SUITECUT_JEST_RUNNERS)[config.id]);
-  return (ownRunner.default ?? ownRunner)(globalConfig, config, environment, ...rest);
-};
+  const run = ownRunner.default ?? ownRunner;
+  return run(globalConfig, config, environment, runtime, file, ...rest);
+}
 
 async function launch() {
   const { createRequire } = require('node:module');
@@ -34,13 +40,26 @@ async function launch() {
   process.env.SUITECUT_JEST_RUNNERS = JSON.stringify(runners);
   const { results, globalConfig } = await jest.runCLI({ ...argv, testRunner: __filename }, projects);
 
-  const tests = results.testResults.flatMap((file) => file.testResults);
+  const tests = results.testResults.flatMap(({ testFilePath: file, testResults }) =>
+    testResults.map(({ fullName: title, status }) => ({ file, title, status })),
+  );
   const ran = tests.filter((test) => test.status === 'passed');
-  const titles = (some) => some.map((test) => test.fullName);
-  if (!results.success || !isSound(titles(tests), titles(ran))) {
+  if (!results.success || !isSound(tests, ran)) {
     process.exitCode = globalConfig.testFailureExitCode;
   }
   if (globalConfig.forceExit) process.exit();
+}
+
+// Only a test file's sandbox has this.
+const stateKey = Object.getOwnPropertySymbols(globalThis).find(
+  (symbol) => symbol.description === 'JEST_STATE_SYMBOL',
+);
+
+if (stateKey) {
+  // Loaded by `setupFilesAfterEnv`, since Stryker accepts no other `testRunner`.
+  select(globalThis[stateKey], require('@jest/globals').expect.getState().testPath);
+} else {
+  module.exports = runFile;
 }
 
 if (require.main === module) {

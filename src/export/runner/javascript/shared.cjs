@@ -1,32 +1,51 @@
-// Whether a test is to run, by its full title.
-function selector(titles) {
-  const listed = new Set(titles.map(keyOf));
-  return (title) => listed.has(keyOf(title)) !== TITLES_ARE_DROPPED;
+// The dropped tests, with absolute paths. Where a file is unknown or has moved, the title alone
+// has to tell.
+function droppedTests() {
+  const [{ existsSync }, { resolve }] = [require('node:fs'), require('node:path')];
+  const files = [...new Set(DROPPED?.map(([file]) => file))];
+  const paths = new Map(files.map((file) => [file, file && existsSync(file) ? resolve(file) : '']));
+  return DROPPED?.map(([file, title]) => ({ file: paths.get(file), title }));
+}
+
+function placeOf(file, title) {
+  return `${file?.replaceAll('\\', '/')}\0${keyOf(title)}`;
+}
+
+// Whether a test is to run, by its file and its full title.
+function selector(dropped) {
+  if (!dropped) {
+    const kept = new Set(KEPT.map(keyOf));
+    return ({ title }) => kept.has(keyOf(title));
+  }
+  const places = new Set(dropped.map(({ file, title }) => placeOf(file, title)));
+  return ({ file, title }) => !places.has(placeOf(file, title)) && !places.has(placeOf('', title));
 }
 
 // Checks a run in which nothing failed, since the runner itself is content to run no test.
-// `found` has the titles of all tests, or is null if they are not known; `ran` those not skipped.
-function isSound(found, ran) {
-  const isSelected = selector(TITLES);
-  const strays = ran.filter((title) => !isSelected(title));
+// `found` has all tests, or only the selected ones if `isPruned`; `ran` has those not skipped.
+function isSound(found, ran, isPruned = false) {
+  const dropped = droppedTests();
+  const isSelected = selector(dropped);
+  const titles = (tests) => tests.map((test) => test.title);
+  const strays = ran.filter((test) => !isSelected(test));
   if (strays.length > 0) {
-    tell('error', 'this set-up ignores the selection, and ran tests outside it', strays);
+    tell('error', 'this set-up ignores the selection, and ran tests outside it', titles(strays));
     return false;
   }
   if (process.env.SUITECUT_PARTIAL === '1') return true;
 
-  const known = new Set(found?.map(keyOf));
-  const missing = found ? TITLES.filter((title) => !known.has(keyOf(title))) : [];
-  const fix = '  reduce again, or set SUITECUT_PARTIAL=1 if this run is one part of the suite';
-  if (missing.length > 0 && TITLES_ARE_DROPPED) {
-    tell('warning', 'dropped tests were not found', missing);
-  } else if (missing.length > 0) {
-    tell('error', 'kept tests were not found', missing);
-    console.error(fix);
-    return false;
+  const known = new Set(found.flatMap(({ file, title }) => [placeOf(file, title), placeOf('', title)]));
+  const stale = (dropped ?? []).filter(({ file, title }) => !known.has(placeOf(file, title)));
+  const missing = KEPT.filter((title) => !known.has(placeOf('', title)));
+  const isStale = stale.length > 0 && !isPruned;
+  if (isStale) tell('warning', 'dropped tests were not found', titles(stale));
+  if (missing.length > 0) tell('error', 'kept tests were not found', missing);
+  else if (ran.length === 0) console.error('suitecut: error: no test ran');
+  const isWhole = missing.length === 0 && ran.length > 0;
+  if (isStale || !isWhole) {
+    console.error('  reduce again, or set SUITECUT_PARTIAL=1 if this run is one part of the suite');
   }
-  if (ran.length === 0) console.error(`suitecut: error: no test ran\n${fix}`);
-  return ran.length > 0;
+  return isWhole;
 }
 
 function tell(level, message, titles) {

@@ -4,20 +4,23 @@ function keyOf(title) {
   return words.filter((word) => word !== '>').join(' ').trim();
 }
 
-// Vitest loads this before each test file, as a setup file. The titles come from `launch`,
-// because Vite may have rewritten text such as import.meta in this copy.
+// Vitest loads this before each test file, as a setup file. `launch` provides the dropped tests,
+// since a browser cannot look for their files. Under Stryker, nothing does.
 function select({ config, providedContext }) {
   const own = config.testNamePattern;
   if (own?.isSelection) return;
-  const isSelected = selector(providedContext.suitecutTitles);
-  const matches = (title) => isSelected(title) && (!own || own.test(title));
+  const provided = providedContext.suitecut;
+  const isSelected = selector(provided ? provided.dropped : droppedTests());
+  const matches = (title) =>
+    isSelected({ file: globalThis.__vitest_worker__.filepath, title }) && (!own || own.test(title));
   config.testNamePattern = { isSelection: true, test: matches, [Symbol.match]: matches };
 }
 
-function testsIn(suite, path) {
+function testsIn(suite, file, path) {
   return suite.tasks.flatMap((task) => {
     const names = [...path, task.name];
-    return task.tasks ? testsIn(task, names) : { title: names.join(' '), result: task.result };
+    if (task.tasks) return testsIn(task, file, names);
+    return { file, title: names.join(' '), result: task.result };
   });
 }
 
@@ -32,15 +35,14 @@ async function launch() {
   const vitest = await api.createVitest('test', { ...others, cliExclude: [exclude].flat() });
   for (const project of vitest.projects) {
     project.config.setupFiles = [__filename.replaceAll('\\', '/'), ...project.config.setupFiles];
-    project.provide('suitecutTitles', TITLES);
+    project.provide('suitecut', { dropped: droppedTests() });
   }
   await vitest.start(filter);
 
   const files = vitest.state.getFiles().filter((file) => !file.meta?.typecheck);
-  const tests = files.flatMap((file) => testsIn(file, []));
+  const tests = files.flatMap((file) => testsIn(file, file.filepath, []));
   const ran = tests.filter((test) => test.result?.state === 'pass');
-  const titles = (some) => some.map((test) => test.title);
-  if (!process.exitCode && !isSound(titles(tests), titles(ran))) process.exitCode = 1;
+  if (!process.exitCode && !isSound(tests, ran)) process.exitCode = 1;
   await vitest.exit();
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::run::{Folder, Run};
 
-const SCRIPT: &str = "-it's $(a) b.cjs";
+pub const SCRIPT: &str = "-it's $(a) b.cjs";
 
 /// A test is its file and the titles that lead to it.
 pub struct Test {
@@ -19,9 +19,10 @@ pub fn test(file: &'static str, path: &[&str], is_needed: bool) -> Test {
     Test { file, path: path.iter().map(|&title| title.into()).collect(), is_needed }
 }
 
-/// A Stryker report in which each needed test alone kills a mutant.
+/// A Stryker report in which each needed test alone kills a mutant, and all tests reach it.
 pub fn report(tests: &[Test], name: impl Fn(&[String]) -> String) -> String {
     let (mut files, mut mutants) = (json!({}), Vec::new());
+    let all: Vec<usize> = (0..tests.len()).collect();
     for (id, test) in tests.iter().enumerate() {
         let listed = &mut files[format!("test/{}.test.js", test.file)]["tests"];
         if listed.is_null() {
@@ -30,7 +31,8 @@ pub fn report(tests: &[Test], name: impl Fn(&[String]) -> String) -> String {
         listed.as_array_mut().unwrap().push(json!({"id": id, "name": name(&test.path)}));
         mutants.extend(test.is_needed.then(|| {
             let location = json!({"start": {"line": id + 1, "column": 1}});
-            json!({"mutatorName": "M", "status": "Killed", "killedBy": [id], "location": location})
+            json!({"mutatorName": "M", "status": "Killed", "killedBy": [id], "coveredBy": all,
+                "location": location})
         }));
     }
     let config = json!({"disableBail": true});
