@@ -81,8 +81,6 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let listed = if dropped { Listed::Dropped } else { Listed::Kept };
     let read = |path: &Path| stored_suite(path, listed);
     let stored = suite.as_deref().map(read).transpose()?;
-    let stored_costs = stored.as_ref().and_then(|stored| stored.options().read.costs);
-    files.extend(stored_costs.as_deref().map(Some));
     let destination = Destination::open(output.as_deref(), &files)?;
     let Prepared { matrix, policy, options: StoredOptions { reduce: options, .. } } = match &stored
     {

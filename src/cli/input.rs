@@ -28,9 +28,9 @@ pub struct Input {
     /// The inputs are parts of one run: unite their equal requirements
     #[arg(long, help_heading = "Input", hide_short_help = true)]
     shards: bool,
-    /// Take the costs from a test,seconds CSV or a JUnit XML file
-    #[arg(long, value_name = "FILE", help_heading = "Input")]
-    costs: Option<PathBuf>,
+    /// Take the costs from a test,seconds CSV, or from JUnit XML or its folder; it repeats
+    #[arg(long, value_name = "PATH", help_heading = "Input")]
+    costs: Vec<PathBuf>,
     /// Take the costs from the report itself
     #[arg(long, value_name = "KIND", conflicts_with = "costs")]
     #[arg(help_heading = "Input", hide_short_help = true)]
@@ -67,16 +67,17 @@ impl Input {
 
     /// Every file that the command line names for reading.
     pub fn files(&self) -> Vec<Option<&Path>> {
-        self.paths().into_iter().chain(self.costs.as_deref().map(Some)).collect()
+        self.paths().into_iter().chain(self.costs.iter().map(|path| Some(&**path))).collect()
     }
 
     /// The flags, and `defaults` where none is given.
     pub fn options(&self, defaults: ReadOptions) -> ReadOptions {
         let or =
             |given: &Vec<String>, default| if given.is_empty() { default } else { given.clone() };
-        let (costs, cost) = match (&self.costs, self.cost) {
-            (None, None) => (defaults.costs, defaults.cost),
-            (costs, cost) => (costs.clone(), cost),
+        let (costs, more_costs, cost) = match (self.costs.split_first(), self.cost) {
+            (Some((first, more)), cost) => (Some(first.clone()), more.to_vec(), cost),
+            (None, None) => (defaults.costs, defaults.more_costs, defaults.cost),
+            (None, cost) => (None, Vec::new(), cost),
         };
         ReadOptions {
             from: self.from.or(defaults.from),
@@ -90,6 +91,7 @@ impl Input {
             exclude: or(&self.exclude, defaults.exclude),
             shards: self.shards || defaults.shards,
             costs,
+            more_costs,
             cost,
             opened: defaults.opened,
         }

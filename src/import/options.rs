@@ -79,8 +79,11 @@ pub struct ReadOptions {
     pub exclude: Vec<String>,
     /// Several inputs are parts of one run, so their equal requirements are one.
     pub shards: bool,
-    /// A `test,seconds` CSV or a JUnit XML file that gives the costs.
+    /// A `test,seconds` CSV, a JUnit XML file or a folder of such XML files, for the costs.
     pub costs: Option<PathBuf>,
+    /// Further ones, which are read together with `costs`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub more_costs: Vec<PathBuf>,
     /// Takes the costs from the input itself.
     pub cost: Option<CostFrom>,
     #[serde(skip)]
