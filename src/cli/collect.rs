@@ -15,6 +15,7 @@ use crate::collect::{self, Observer, OnDone, Plan, Stage};
 use crate::error::{Error, Result};
 use crate::export;
 use crate::import::collected::Companion;
+use crate::import::gzip;
 use crate::matrix::Kills;
 use crate::stop::Stop;
 
@@ -70,6 +71,14 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         return Err(Error::new("--confirm needs fork, which this system lacks"));
     }
     let destination = Destination::open(output.as_deref(), &[])?;
+    if let Some(plain) = destination.file().and_then(gzip::unpacked_name)
+        && plain.is_file()
+        && Companion::path_for(&plain).is_file()
+    {
+        return Err(Error::new("the result would overwrite the .meta.json file of this matrix")
+            .in_file(plain.display())
+            .fix("give -o another name, or remove this matrix"));
+    }
     let beside = destination.file().map(Companion::path_for);
     let beside = beside.map(|path| Destination::open(Some(&path), &[])).transpose()?;
     let kills = match confirm {

@@ -28,7 +28,7 @@ pub struct Input {
     /// The inputs are parts of one run: unite their equal requirements
     #[arg(long, help_heading = "Input", hide_short_help = true)]
     shards: bool,
-    /// Take the costs from a test,seconds CSV, or from JUnit XML or its folder; it repeats
+    /// Take the costs from a test,seconds CSV, JUnit XML or its folder; it repeats
     #[arg(long, value_name = "PATH", help_heading = "Input")]
     costs: Vec<PathBuf>,
     /// Take the costs from the report itself

@@ -7,9 +7,12 @@ use std::path::{Path, PathBuf, is_separator};
 
 use atomic_write_file::AtomicWriteFile;
 use clap::Args;
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use same_file::Handle;
 
 use crate::error::{Error, Result};
+use crate::import::gzip;
 use crate::message::Warning;
 
 /// Where the links to this process's open files are, such as the one behind `/dev/stderr`.
@@ -66,7 +69,9 @@ impl Destination {
             Ok(_) if inputs.iter().any(|&input| is_input(path, input)) => {
                 return refuse(OVERWRITES);
             }
-            Ok(_) if is_file_at(Handle::stdout(), path) => return Ok(Self::StandardOutput),
+            Ok(_) if is_file_at(Handle::stdout(), path) && gzip::unpacked_name(path).is_none() => {
+                return Ok(Self::StandardOutput);
+            }
             Ok(_) if link_chain(path).any(|link| is_descriptor(&link)) => {
                 return Ok(Self::Stream(path.to_owned()));
             }
@@ -121,13 +126,24 @@ impl Destination {
             let mut out = BufWriter::with_capacity(1 << 16, out);
             content(&mut out).and_then(|()| out.flush())
         };
-        let (name, written) = match self {
-            Self::StandardOutput => ("standard output".into(), buffered(&mut io::stdout().lock())),
+        let encoded = |path: &Path, out: &mut dyn Write| match gzip::unpacked_name(path) {
+            Some(_) => {
+                let mut packer = GzEncoder::new(out, Compression::default());
+                buffered(&mut packer).and_then(|()| packer.try_finish())
+            }
+            None => buffered(out),
+        };
+        let (written, name) = match self {
+            Self::StandardOutput => {
+                (encoded(Path::new("-"), &mut io::stdout().lock()), "standard output".into())
+            }
             Self::Stream(path) => {
                 let stream = OpenOptions::new().append(true).open(&path);
-                (path, stream.and_then(|mut stream| buffered(&mut stream)))
+                (stream.and_then(|mut stream| encoded(&path, &mut stream)), path)
             }
-            Self::File(path, mut file) => (path, buffered(&mut file).and_then(|()| file.commit())),
+            Self::File(path, mut file) => {
+                (encoded(&path, &mut file).and_then(|()| file.commit()), path)
+            }
         };
         match written {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {

@@ -6,6 +6,7 @@ use super::input::{file_or_pipe, name};
 use super::output::Destination;
 use super::request::Request;
 use crate::error::{Error, Result};
+use crate::import::gzip;
 use crate::matrix::Matrix;
 use crate::policy::Policy;
 use crate::reduce::{Options, Outcome};
@@ -62,7 +63,8 @@ pub fn open_page(
     let is_page =
         |end: &std::ffi::OsStr| ["html", "htm"].iter().any(|e| end.eq_ignore_ascii_case(e));
     let has_content = path.metadata().is_ok_and(|data| data.len() > 0);
-    if destination.file().is_some() && has_content && !path.extension().is_some_and(is_page) {
+    let name = gzip::unpacked_name(path).unwrap_or(path.to_owned());
+    if destination.file().is_some() && has_content && !name.extension().is_some_and(is_page) {
         return refuse(
             "--report would replace this file, which is not named like a page",
             "--report names the page to write, such as report.html; an input needs no flag",

@@ -1,6 +1,7 @@
 //! Unpacks gzip data, unless a small file turns out to hold a flood.
 
 use std::io::{self, Read, Take};
+use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
 
@@ -8,6 +9,11 @@ pub const MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// Data may unpack to this many bytes, or to `MOST_RATIO` times its own size if that is more.
 const FREE_BYTES: u64 = 500_000_000;
 const MOST_RATIO: u64 = 250;
+
+/// What `gunzip` would call this file. `None` unless its name ends in `.gz`.
+pub fn unpacked_name(path: &Path) -> Option<PathBuf> {
+    (path.extension()? == "gz").then(|| path.with_extension(""))
+}
 
 pub struct Unpacked<R> {
     /// `Take` is here to count the packed bytes.

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
+use super::packing::{self, Packing};
 use super::{ReadOptions, gzip, text};
 use crate::error::{Error, Result};
 
@@ -24,15 +25,30 @@ impl<'a> Source<'a> {
     pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
         options.opened.note(path);
         let stream = if path.is_dir() { Box::new(io::empty()) } else { open(path)? };
-        Self::new(stream, Some(path), options).map_err(|error| error.in_file(path.display()))
+        Self::unpack(stream, Some(path), options, false)
+            .map_err(|error| error.in_file(path.display()))
     }
 
-    /// `stream` has the bytes of `path`, if there is one.
+    /// For an input that may come through a pipe. `stream` has the bytes of `path`, if there is one.
     pub fn new(stream: Stream<'a>, path: Option<&Path>, options: &ReadOptions) -> Result<Self> {
-        let (magic, mut stream) = peek(stream, gzip::MAGIC.len() as u64)?;
-        let is_packed = magic == gzip::MAGIC;
+        Self::unpack(stream, path, options, true)
+    }
+
+    fn unpack(
+        stream: Stream<'a>,
+        path: Option<&Path>,
+        options: &ReadOptions,
+        takes_pipe: bool,
+    ) -> Result<Self> {
+        let (mut magic, mut stream) = peek(stream, packing::MAGIC_BYTES)?;
+        let is_packed = magic.starts_with(&gzip::MAGIC);
         if is_packed {
-            stream = Box::new(gzip::Unpacked::new(stream));
+            (magic, stream) = peek(Box::new(gzip::Unpacked::new(stream)), packing::MAGIC_BYTES)?;
+        }
+        // Of the programs that a refusal advises, only tar sees through gzip.
+        let is_in_reach = |packing: &Packing| !is_packed || matches!(packing, Packing::Tar);
+        if let Some(packing) = Packing::of(&magic, path).filter(is_in_reach) {
+            return Err(packing.refusal(path, takes_pipe));
         }
         let (head, stream) =
             peek(Box::new(text::decoded(stream, options.encoding()?)), HEAD_BYTES)?;

@@ -26,6 +26,8 @@ mod lists;
 mod manual;
 mod noise;
 mod output;
+#[cfg(unix)]
+mod packing;
 mod policy;
 mod reduce;
 mod report;

@@ -24,6 +24,7 @@ pub use self::pytest::{DESELECT, NodeIds};
 use super::list::Listed;
 use crate::bits::TestId;
 use crate::error::{Error, Result};
+use crate::import::gzip;
 use crate::matrix::Matrix;
 use crate::message::{Warning, quoted};
 use crate::policy::Link;
@@ -111,7 +112,14 @@ impl Runner {
             return Err(empty_suite(choice, &name));
         }
         let dialect = self.dialect();
-        let mut selection = (dialect.select)(choice)?;
+        // No runner reads gzip, so the command unpacks the selection first.
+        let unpacked = choice.file.and_then(gzip::unpacked_name);
+        let file = unpacked.as_deref().or(choice.file);
+        let mut selection = (dialect.select)(&Choice { file, ..*choice })?;
+        if unpacked.is_some() {
+            let packed = shell::operand(&choice.path(""));
+            selection.command = format!("gunzip -kf {packed} && {}", selection.command);
+        }
         if !dialect.keeps_order && !choice.kept.is_sorted() {
             let message = format!("{name} runs the kept tests in its own order, whatever --order");
             selection.warnings.push(Warning::new("order-ignored", message));

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::import::gzip;
 use crate::matrix::Kills;
 use crate::message::{Warning, counted, examples};
 use crate::versioned;
@@ -86,9 +87,7 @@ impl Companion {
 
     /// A matrix that was packed later still has the same one.
     pub fn path_for(matrix: &Path) -> PathBuf {
-        let is_packed = matrix.extension().is_some_and(|end| end == "gz");
-        let mut name =
-            if is_packed { matrix.with_extension("") } else { matrix.to_owned() }.into_os_string();
+        let mut name = gzip::unpacked_name(matrix).unwrap_or(matrix.to_owned()).into_os_string();
         name.push(".meta.json");
         name.into()
     }
