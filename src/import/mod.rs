@@ -4,6 +4,7 @@ pub(crate) mod collected;
 mod costs;
 mod counting;
 mod exclude;
+mod folder;
 mod format;
 pub(crate) mod gzip;
 mod hgr;

@@ -3,7 +3,7 @@
 use std::io::{BufReader, Read, Take};
 
 use quick_xml::Reader;
-use quick_xml::events::Event;
+use quick_xml::events::{BytesStart, Event};
 
 use super::counting::{Counting, counting, line};
 use super::limits::MOST_LINE_BYTES;
@@ -16,6 +16,7 @@ const MOST_DEPTH: usize = 128;
 pub struct Events<R> {
     reader: Reader<Take<BufReader<Counting<R>>>>,
     buffer: Vec<u8>,
+    /// The number of open elements.
     depth: usize,
 }
 
@@ -49,14 +50,42 @@ impl<R: Read> Events<R> {
         event.map_err(malformed)
     }
 
-    /// The number of open elements.
-    pub fn depth(&self) -> usize {
-        self.depth
+    /// Fails where the input ends with an element still open.
+    pub fn next_of_whole(&mut self) -> Result<Event<'_>> {
+        let depth = self.depth;
+        match self.next()? {
+            Event::Eof if depth > 0 => {
+                Err(Error::new("the XML ends before its last tag")
+                    .fix("check that the file is whole"))
+            }
+            event => Ok(event),
+        }
     }
 
     pub fn line(&self) -> u64 {
         line(self.reader.get_ref().get_ref())
     }
+}
+
+/// The name of the first element, if the start of a document has one.
+pub fn root(head: &str) -> Option<String> {
+    let mut events = Events::new(head.as_bytes());
+    loop {
+        match events.next().ok()? {
+            Event::Start(element) => return Some(element.local_name().as_ref().to_owned()),
+            Event::Text(text) if !text.trim().is_empty() => return None,
+            Event::Eof => return None,
+            _ => {}
+        }
+    }
+}
+
+/// Empty if the element has none of this name.
+pub fn attribute(element: &BytesStart<'_>, key: &str) -> Result<String> {
+    let Some(found) = element.try_get_attribute(key).map_err(malformed)? else {
+        return Ok(String::new());
+    };
+    Ok(quick_xml::escape::unescape(&found.value).map_err(malformed)?.into_owned())
 }
 
 #[cold]

@@ -19,6 +19,8 @@ pub enum Selector {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TestOutcome {
     Passed,
+    /// It is one of several tests that cannot be told apart, and not all of them passed.
+    Unclear,
     Skipped,
     NotRun,
     ExpectedFailure,

@@ -11,6 +11,7 @@ pub enum Doubt {
     ExpectedFailure,
     Skipped,
     NotRun,
+    UnclearOutcome,
     RunsApart,
     Container,
     ReachedNothing,
@@ -45,6 +46,9 @@ impl Doubt {
             Self::ExpectedFailure => "failed as expected",
             Self::Skipped => "got skipped",
             Self::NotRun => "never ran",
+            Self::UnclearOutcome => {
+                "may not have passed, as the JUnit XML does not tell whose case is whose"
+            }
             Self::RunsApart => "would not run under the usual test command",
             Self::Container => "held tests that the report does not name",
             Self::ReachedNothing => "reached nothing that was measured",

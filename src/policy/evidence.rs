@@ -107,6 +107,7 @@ impl Evidence {
 fn doubt(matrix: &Matrix, test: TestId, facts: &TestDetails) -> Option<Doubt> {
     let by_outcome = match facts.outcome {
         None | Some(TestOutcome::Passed) => None,
+        Some(TestOutcome::Unclear) => Some(Doubt::UnclearOutcome),
         Some(TestOutcome::Skipped) => Some(Doubt::Skipped),
         Some(TestOutcome::NotRun) => Some(Doubt::NotRun),
         Some(TestOutcome::ExpectedFailure) => Some(Doubt::ExpectedFailure),

@@ -72,7 +72,7 @@ fn java_names_find_their_junit_cases() {
         ("a.C", "x", "0,5"),
         ("a.C", "y", "7"),
     ]);
-    assert_eq!(costs_of(&tests, &times).0, ["1", "2", "3", "1004.5", "11", "6", "7.5"]);
+    assert_eq!(costs_of(&tests, &times).0, ["1", "2", "3", "1004.5", "5", "6", "7.5"]);
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod generate_paths;
 mod hard;
 mod help;
 mod joining;
+mod junit;
 mod limits;
 mod lists;
 mod manual;

@@ -31,8 +31,8 @@ pub fn starts_a_name(piece: &str) -> bool {
 }
 
 pub fn selector(name: &str) -> Option<Selector> {
-    let (class, method) = match name.find(ENGINE) {
-        Some(at) => in_platform_id(name[..at].trim_end_matches('.'), &name[at..]),
+    let (class, method) = match name.split_once(ENGINE).zip(segments(name)) {
+        Some(((class, _), segments)) => in_platform_id(class.trim_end_matches('.'), segments),
         None => {
             let (class, method) = in_plain_name(name);
             (class.to_owned(), method.filter(|&method| method != ALL_METHODS).map(str::to_owned))
@@ -53,12 +53,17 @@ pub fn start_of_members(name: &str) -> Option<String> {
     is_container.then(|| format!("{name}/"))
 }
 
+/// The kind and the value of each segment, if the name has an id of the JUnit Platform.
+pub fn segments(name: &str) -> Option<Vec<(&str, String)>> {
+    let id = name[name.find(ENGINE)?..].trim_start_matches('[').trim_end_matches(']');
+    let segments = id.split("]/[").filter_map(|segment| segment.split_once(':'));
+    Some(segments.map(|(kind, value)| (kind, unescaped(value))).collect())
+}
+
 /// An engine whose segments name no method, such as Spock or Cucumber, is run by class.
-fn in_platform_id(outer_class: &str, id: &str) -> (String, Option<String>) {
+fn in_platform_id(outer_class: &str, segments: Vec<(&str, String)>) -> (String, Option<String>) {
     let (mut class, mut method) = (outer_class.to_owned(), None);
-    let segments = id.trim_start_matches('[').trim_end_matches(']').split("]/[");
-    for (kind, value) in segments.filter_map(|segment| segment.split_once(':')) {
-        let value = unescaped(value);
+    for (kind, value) in segments {
         match kind {
             "class" | "class-template" | "runner" | "spec" => class = value,
             "nested-class" | "nested-class-template" => class.extend(["$", &value]),

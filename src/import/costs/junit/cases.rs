@@ -1,30 +1,49 @@
-//! The test cases of a JUnit XML file.
+//! The test cases of one JUnit XML file.
 
 use std::io::Read;
+use std::rc::Rc;
 
 use quick_xml::events::{BytesStart, Event};
 
-use crate::error::{Error, Result};
-use crate::import::xml::{Events, malformed};
+use crate::error::Result;
+use crate::import::limits;
+use crate::import::xml::{Events, attribute};
 use crate::matrix::{Cost, TestOutcome};
+use crate::message::quoted;
 
 pub struct Case {
     pub class: String,
     pub name: String,
+    /// The test's source file, where the writer tells it. Else it is empty.
+    pub file: Rc<str>,
+    /// The name of the latest `testsuite` element.
+    pub suite: Rc<str>,
+    /// Equal for the cases of one such element.
+    pub suite_number: usize,
     pub seconds: Option<Cost>,
     pub outcome: TestOutcome,
     /// Whether all that was skipped may be a subtest.
     pub may_have_passed: bool,
 }
 
+#[derive(Default)]
+struct Suite {
+    name: Rc<str>,
+    file: Rc<str>,
+    first_case: usize,
+    announced: usize,
+}
+
 impl Case {
-    pub fn title(&self) -> String {
-        format!("{} {}", self.class, self.name)
+    /// For a message.
+    pub fn shown(&self) -> String {
+        format!("{} and the class {}", quoted(&self.name), quoted(&self.class))
     }
 
     fn take(&mut self, child: &BytesStart<'_>) -> Result<()> {
         let outcome = match child.local_name().as_ref() {
-            "failure" | "error" | "rerunFailure" | "rerunError" => TestOutcome::Failed,
+            // The warning is PHPUnit's.
+            "failure" | "error" | "rerunFailure" | "rerunError" | "warning" => TestOutcome::Failed,
             "flakyFailure" | "flakyError" => TestOutcome::Flaky,
             "skipped" => match attribute(child, "type")?.as_str() {
                 "pytest.xfail" => TestOutcome::ExpectedFailure,
@@ -46,18 +65,21 @@ pub fn read(input: impl Read) -> Result<Vec<Case>> {
 }
 
 fn read_cases(events: &mut Events<impl Read>) -> Result<Vec<Case>> {
-    let (mut cases, mut is_in_case) = (Vec::<Case>::new(), false);
-    // Where the latest suite's cases start, and how many tests it announced.
-    let mut suite = (0, 0);
+    let (mut cases, mut suite, mut is_in_case) = (Vec::<Case>::new(), Suite::default(), false);
     loop {
-        let depth = events.depth();
-        match events.next()? {
+        match events.next_of_whole()? {
             Event::Start(element) => match element.local_name().as_ref() {
                 "testsuite" => {
-                    suite = (cases.len(), attribute(&element, "tests")?.parse().unwrap_or(0));
+                    suite = Suite {
+                        name: attribute(&element, "name")?.into(),
+                        file: attribute(&element, "file")?.into(),
+                        first_case: cases.len(),
+                        announced: attribute(&element, "tests")?.parse().unwrap_or(0),
+                    };
                 }
                 "testcase" => {
-                    cases.push(case(&element)?);
+                    cases.push(case(&element, &suite)?);
+                    limits::check_counts(cases.len(), 0)?;
                     is_in_case = true;
                 }
                 _ => {
@@ -67,14 +89,10 @@ fn read_cases(events: &mut Events<impl Read>) -> Result<Vec<Case>> {
                 }
             },
             Event::End(element) => match element.local_name().as_ref() {
-                "testsuite" => rule_out_subtests(&mut cases[suite.0..], suite.1),
+                "testsuite" => rule_out_subtests(&mut cases[suite.first_case..], suite.announced),
                 "testcase" => is_in_case = false,
                 _ => {}
             },
-            Event::Eof if depth > 0 => {
-                return Err(Error::new("the XML ends before its last tag")
-                    .fix("check that the file is whole"));
-            }
             Event::Eof => return Ok(cases),
             _ => {}
         }
@@ -89,24 +107,31 @@ fn rule_out_subtests(cases: &mut [Case], announced: usize) {
     }
 }
 
-fn case(element: &BytesStart<'_>) -> Result<Case> {
-    // Surefire groups the thousands, as in 1,234.5, and some locales write a decimal comma.
-    let time = attribute(element, "time")?;
-    let time = time.replace(',', if time.contains('.') { "" } else { "." });
-    let seconds = (!time.is_empty()).then(|| time.trim().parse()).transpose()?;
+fn case(element: &BytesStart<'_>, suite: &Suite) -> Result<Case> {
     // GoogleTest and CTest give the outcome here.
     let outcome = match attribute(element, "status")?.as_str() {
         "notrun" | "disabled" | "skipped" => TestOutcome::Skipped,
         "fail" | "failed" => TestOutcome::Failed,
         _ => TestOutcome::Passed,
     };
-    let (class, name) = (attribute(element, "classname")?, attribute(element, "name")?);
-    Ok(Case { class, name, seconds, outcome, may_have_passed: false })
+    let file = attribute(element, "file")?;
+    Ok(Case {
+        class: attribute(element, "classname")?,
+        name: attribute(element, "name")?,
+        file: if file.is_empty() { suite.file.clone() } else { file.into() },
+        suite: suite.name.clone(),
+        suite_number: suite.first_case,
+        seconds: seconds(attribute(element, "time")?.trim())?,
+        outcome,
+        may_have_passed: false,
+    })
 }
 
-fn attribute(element: &BytesStart<'_>, key: &str) -> Result<String> {
-    let Some(found) = element.try_get_attribute(key).map_err(malformed)? else {
-        return Ok(String::new());
-    };
-    Ok(quick_xml::escape::unescape(&found.value).map_err(malformed)?.into_owned())
+fn seconds(time: &str) -> Result<Option<Cost>> {
+    // JavaScript's reporters write NaN for a test that never started.
+    if time.is_empty() || time == "NaN" {
+        return Ok(None);
+    }
+    // Surefire groups the thousands, as in 1,234.5, and some locales write a decimal comma.
+    time.replace(',', if time.contains('.') { "" } else { "." }).parse().map(Some)
 }
