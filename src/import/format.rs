@@ -35,4 +35,12 @@ pub enum Format {
     Gzoltar,
     /// An LCOV tracefile
     Lcov,
+    /// The folder of PHPUnit's --coverage-xml
+    Phpunit,
+    /// Teamscale's testwise coverage
+    #[value(alias = "testwise")]
+    Teamscale,
+    /// The folder of maps that afl-showmap writes
+    #[value(alias = "afl")]
+    AflShowmap,
 }

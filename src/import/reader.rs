@@ -16,14 +16,17 @@ pub struct Reader {
 }
 
 /// The most distinctive first. What none of them recognises is a table.
-const READERS: [&Reader; 11] = [
+const READERS: [&Reader; 14] = [
     &tools::coverage_py::READER,
     &tools::cargo_mutants::READER,
+    &tools::teamscale::READER,
     &tools::stryker::READER,
+    &tools::phpunit::READER,
     &tools::pit::READER,
     &tools::lcov::READER,
     &tools::major::READER,
     &tools::gzoltar::READER,
+    &tools::afl::READER,
     &hgr::READER,
     &scp::READER,
     &scp::RAILWAY_READER,

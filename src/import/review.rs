@@ -5,15 +5,17 @@ use crate::bits::ids;
 use crate::matrix::{Matrix, Silence, TestOutcome};
 
 pub fn note_format(matrix: &mut Matrix, format: Format) {
-    use Format::{CargoMutants, CoveragePy, Gzoltar, Lcov, Major, Pit, Stryker};
-    matrix.omits_idle_tests |= matches!(format, CoveragePy | Pit);
+    use Format::{
+        AflShowmap, CargoMutants, CoveragePy, Gzoltar, Lcov, Major, Phpunit, Pit, Stryker,
+        Teamscale,
+    };
+    matrix.omits_idle_tests |= matches!(format, CoveragePy | Phpunit | Pit);
     matrix.is_read_anew |= matches!(format, CargoMutants | Lcov | Major | Pit | Stryker);
     let is_of_mutants = matches!(format, CargoMutants | Major | Pit | Stryker);
     let silence = match format {
         _ if is_of_mutants && matrix.reach.is_none() => Silence::ReachUnknown,
-        CargoMutants | CoveragePy | Gzoltar | Lcov | Major | Pit | Stryker => {
-            Silence::ReachedNothing
-        }
+        _ if is_of_mutants => Silence::ReachedNothing,
+        AflShowmap | CoveragePy | Gzoltar | Lcov | Phpunit | Teamscale => Silence::ReachedNothing,
         _ => return,
     };
     for test in ids(matrix.tests.len()) {

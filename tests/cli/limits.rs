@@ -51,6 +51,19 @@ fn a_long_line_name_or_text_is_refused() {
 }
 
 #[test]
+fn a_short_range_of_billions_of_lines_is_refused() {
+    let report = |path: &str, lines: &str| {
+        format!(
+            r#"{{"files":[{{"path":"{path}"}}],"tests":[{{"uniformPath":"t","coverage":{{"0":"{lines}"}}}}]}}"#
+        )
+    };
+    capped(report("a", "1-4000000000"), "in").refuses(&["more than 250 MB"]);
+    capped(report(&"a".repeat(4000), "1-100000"), "in").refuses(&["more than 250 MB"]);
+    capped(report("a", &"1-100000,".repeat(10_000)), "in").refuses(&["more than 250 MB"]);
+    capped(report(&"a".repeat(MIB), "1"), "in").refuses(&["longer than 4 KiB"]);
+}
+
+#[test]
 fn a_gzip_bomb_is_refused() {
     capped(bomb("<mutations>", &format!("<!--{}-->", " ".repeat(MIB - 7)), 4096), "in")
         .refuses(&["unpacks to more than 500 MB", "gunzip"]);
@@ -76,7 +89,7 @@ fn a_million_nested_brackets_are_refused() {
     let nested = "nested more than 128 deep";
     capped(format!("<mutations><mutation status='KILLED'>{tags}"), "in").refuses(&[nested]);
     capped(format!("<testsuite>{tags}"), "small.csv --costs=in").refuses(&[nested]);
-    for format in ["stryker", "coverage-py", "cargo-mutants"] {
+    for format in ["stryker", "coverage-py", "cargo-mutants", "teamscale"] {
         for start in ["", "{\"other\": ", "{\"config\": ", "{\"files\": ", "{\"outcomes\": "] {
             capped(format!("{start}{brackets}"), &format!("in --from={format}")).refuses(&["in"]);
         }

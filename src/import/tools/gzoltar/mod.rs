@@ -3,11 +3,12 @@
 mod lists;
 mod naming;
 mod rows;
-mod test_code;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use self::naming::{add_elements, add_tests, note_loading_only};
+use super::{java, test_code};
 use crate::error::{Error, Result};
 use crate::import::reader::Reader;
 use crate::import::source::Source;
@@ -61,17 +62,18 @@ fn read(source: Source<'_>, options: &ReadOptions) -> Result<Matrix> {
     if let Some(elements) = &elements {
         note_loading_only(&mut builder, elements, &rows);
     }
-    if let (Some(elements), Some(tests)) = (&elements, &tests) {
-        let is_excluded = exclude::whole_files(&options.exclude)?;
-        test_code::warn_if_measured(&mut builder, elements, tests, is_excluded);
-    }
     let numbered = match (&elements, &tests) {
         (Some(_), Some(_)) => "",
         (Some(_), None) => ", with numbers for tests as there is no tests.csv",
         (None, Some(_)) => ", with numbers for code as there is no spectra.csv",
         (None, None) => ", with numbers for names as there is no tests.csv or spectra.csv",
     };
-    let matrix = builder.build_with_rows(rows.hits)?;
+    let mut matrix = builder.build_with_rows(rows.hits)?;
+    let classes = tests.iter().flatten().map(|test| java::class_and_method(&test.name).0);
+    let test_files: BTreeSet<String> = classes.map(java::source_file).collect();
+    let is_excluded = exclude::whole_files(&options.exclude)?;
+    let warning = test_code::warning(&matrix, |file| test_files.contains(file), is_excluded);
+    matrix.warnings.extend(warning);
     let matrix = Matrix { has_only_own_ids: elements.is_none(), ..matrix };
     Ok(matrix.described(format!("a GZoltar coverage matrix{numbered}")))
 }
