@@ -110,7 +110,7 @@ pub fn interrupt(_child: &Child) {
 /// Each step fails harmlessly if there is nothing left to end.
 pub fn end_group(child: &mut Child) {
     if matches!(child.try_wait(), Ok(None)) {
-        end_descendants(child.id());
+        end_descendants(child.id(), &[]);
     }
     #[cfg(unix)]
     let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
@@ -119,30 +119,40 @@ pub fn end_group(child: &mut Child) {
 
 /// While it lives, a process that loses its parent becomes ours, and is ended with it. Only Linux
 /// can do this.
-pub struct Orphans(());
+pub struct Orphans {
+    /// The children that were there before. A shell leaves us those of `> >(command)`.
+    inherited: Vec<sysinfo::Pid>,
+}
 
 impl Orphans {
     pub fn adopt() -> Self {
         #[cfg(target_os = "linux")]
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
-        Self(())
+        let (system, own) = (processes(), sysinfo::Pid::from_u32(std::process::id()));
+        let children = system.processes().values().filter(|process| process.parent() == Some(own));
+        Self { inherited: children.map(sysinfo::Process::pid).collect() }
     }
 }
 
 impl Drop for Orphans {
     fn drop(&mut self) {
-        end_descendants(std::process::id());
+        end_descendants(std::process::id(), &self.inherited);
     }
 }
 
+fn processes() -> System {
+    System::new_with_specifics(RefreshKind::nothing().with_processes(ProcessRefreshKind::nothing()))
+}
+
 /// Some programs, such as `timeout`, move to a group of their own.
-fn end_descendants(root: u32) {
-    let processes = RefreshKind::nothing().with_processes(ProcessRefreshKind::nothing());
-    let system = System::new_with_specifics(processes);
+fn end_descendants(root: u32, spared: &[sysinfo::Pid]) {
+    let system = processes();
     let mut parents = vec![sysinfo::Pid::from_u32(root)];
     while let Some(parent) = parents.pop() {
         let children = system.processes().values().filter(|own| own.parent() == Some(parent));
-        for child in children.filter(|child| child.thread_kind().is_none()) {
+        for child in
+            children.filter(|child| child.thread_kind().is_none() && !spared.contains(&child.pid()))
+        {
             parents.push(child.pid());
             child.kill();
         }

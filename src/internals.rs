@@ -3,14 +3,13 @@
 use std::path::Path;
 
 pub use crate::cli::run_words;
-use crate::collect::measurement::Measurement;
-use crate::collect::{events, table};
+use crate::collect::pytest::table_of_events;
 use crate::error::Result;
 pub use crate::generate::matrix::{Generator, Layout, Shape};
 use crate::generate::paths::Space;
 use crate::generate::paths::decisions::Decisions;
 use crate::generate::paths::run::Run;
-use crate::matrix::{Kills, Matrix};
+use crate::matrix::Matrix;
 pub use crate::policy::Policy;
 pub use crate::problem::{Problem, Task, cut, split};
 pub use crate::simplify::{Removed, Rules, Simplifier, merge_requirements, without_twins};
@@ -18,10 +17,7 @@ pub use crate::stop::Stop;
 
 /// What `collect` makes of a file of events.
 pub fn matrix_of_events(path: &Path) -> Result<Matrix> {
-    let measured = Measurement::of(&events::read(path)?);
-    let matrix = table::weak(&measured)?;
-    table::companion(&measured, &matrix, Kills::Weak, None);
-    Ok(matrix)
+    Ok(table_of_events(path)?.matrix)
 }
 
 /// A `--target` of `generate paths`, as the program spells it. `decisions` is the worker's JSON.

@@ -114,6 +114,10 @@ fn cheaper_suite(case: Case<'_>, bound: Cost) -> Option<String> {
     let mut cost = coverage.cost;
     for leader in suite.iter().filter(|&test| policy.leads(test) && !policy.forced.contains(test)) {
         let group = policy.group_of(&leader);
+        let mut dependents = group.iter().flat_map(|&test| policy.dependents_of(test));
+        if dependents.any(|other| suite.contains(other) && !group.contains(&other)) {
+            continue;
+        }
         let its_hits = || group.iter().flat_map(|&test| rows.get(test).iter());
         its_hits().for_each(|at| hits[at] -= 1);
         if its_hits().any(|at| hits[at] < coverage.demand[at]) {
@@ -139,7 +143,8 @@ fn fuller_suite(case: Case<'_>, limit: u64, bound: Cost) -> Option<String> {
     let lost = Mask::of(rows.universe(), coverage.lost.iter().copied());
     let refutation = |leader: TestId| {
         let group = policy.group_of(&leader);
-        let fits = policy.total(matrix, group.iter().copied()) <= limit - coverage.cost;
+        let is_alone = policy.prerequisites.iter().all(|(dependent, _)| !group.contains(dependent));
+        let fits = is_alone && policy.total(matrix, group.iter().copied()) <= limit - coverage.cost;
         let gains = group.iter().filter(|_| fits).flat_map(|&test| rows.get(test).within(&lost));
         let mut gains: Vec<RequirementId> = gains.collect();
         gains.sort_unstable();

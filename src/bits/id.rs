@@ -33,6 +33,8 @@ macro_rules! id {
 id!(TestId);
 id!(RequirementId);
 id!(WordId);
+// A place with a probe in a measured project. Not each is a requirement.
+id!(SiteId);
 
 /// The first `count` ids.
 pub fn ids<I: Id>(count: usize) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + Clone {
@@ -40,7 +42,7 @@ pub fn ids<I: Id>(count: usize) -> impl DoubleEndedIterator<Item = I> + ExactSiz
 }
 
 /// One value for each id.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Per<I, T>(Vec<T>, PhantomData<I>);
 
 impl<I: Id, T> Per<I, T> {
@@ -65,6 +67,12 @@ impl<I: Id, T> Per<I, T> {
 
     pub fn entries(&self) -> impl Iterator<Item = (I, &T)> {
         ids(self.len()).zip(&self.0)
+    }
+}
+
+impl<I, T> Default for Per<I, T> {
+    fn default() -> Self {
+        Vec::new().into()
     }
 }
 

@@ -8,7 +8,7 @@ mod sets;
 mod transpose;
 pub mod words;
 
-pub use id::{Id, Per, RequirementId, TestId, WordId, ids};
+pub use id::{Id, Per, RequirementId, SiteId, TestId, WordId, ids};
 pub use lists::Lists;
 pub use mask::Mask;
 pub use set::Set;

@@ -11,6 +11,7 @@ use super::interrupt::{catch_termination, since_interrupt};
 use super::output::{Destination, tell, warn};
 use super::progress::steps_bar;
 use crate::bits::ids;
+use crate::collect::pytest::{Pytest, Settings};
 use crate::collect::{self, Observer, OnDone, Plan, Stage};
 use crate::error::{Error, Result};
 use crate::export;
@@ -31,6 +32,15 @@ pub struct Arguments {
     /// Run the mutants, for real kills
     #[arg(long, value_name = "KILLERS", num_args = 0..=1, default_missing_value = "first")]
     confirm: Option<Confirm>,
+    /// Make no requirements of the code in these files or lines, such as '*_pb2.py'
+    #[arg(long, value_name = "PLACE")]
+    exclude: Vec<String>,
+    /// Nor of the code that is marked `# pragma: no cover`
+    #[arg(long)]
+    exclude_no_cover: bool,
+    /// Do not run the reduced suite, which finds the tests that need others
+    #[arg(long)]
+    no_rerun: bool,
     /// The most memory that a worker of --confirm may take, in MiB
     #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = value_parser!(u32).range(1..))]
     memory_limit: u32,
@@ -66,7 +76,17 @@ fn import_name(text: &str) -> std::result::Result<String, &'static str> {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { source, confirm, memory_limit, output, quiet, command } = arguments;
+    let Arguments {
+        source,
+        confirm,
+        exclude,
+        exclude_no_cover,
+        no_rerun,
+        memory_limit,
+        output,
+        quiet,
+        command,
+    } = arguments;
     if confirm.is_some() && !cfg!(unix) {
         return Err(Error::new("--confirm needs fork, which this system lacks"));
     }
@@ -87,21 +107,30 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(Confirm::All) => Kills::All,
     };
     let journal = destination.file().filter(|_| confirm.is_some()).map(journal_for);
-    let memory_bytes = u64::from(memory_limit) << 20;
-    let plan = Plan { sources: source, command, kills, memory_bytes, journal };
+    let plan = Plan { kills, rehearses: !no_rerun, workers: rayon::current_num_threads(), journal };
+    let settings = Settings {
+        sources: source,
+        command,
+        exclude,
+        excludes_no_cover: exclude_no_cover,
+        memory_bytes: confirm.map(|_| u64::from(memory_limit) << 20),
+        shows_output: !quiet,
+        stop: Stop(&since_interrupt),
+    };
 
     catch_termination();
     let on_stage = |stage, steps| -> OnDone {
-        let bar = steps_bar(
-            if matches!(stage, Stage::Alone) { "test alone" } else { "mutant" },
-            steps,
-            quiet,
-        );
+        let step = match stage {
+            Stage::Alone => "test alone",
+            Stage::Mutants => "mutant",
+            Stage::Rehearsal => "reduced suite",
+        };
+        let bar = steps_bar(step, steps, quiet);
+        bar.tick();
         Box::new(move || bar.inc(1))
     };
-    let observer =
-        Observer { stop: Stop(&since_interrupt), shows_pytest: !quiet, on_stage: &on_stage };
-    let collected = match collect::collect(&plan, &observer) {
+    let observer = Observer { on_stage: &on_stage };
+    let collected = match collect::collect(&mut Pytest::new(settings)?, &plan, &observer) {
         Err(error) if since_interrupt().is_some() => {
             let can_resume = plan.journal.is_some_and(|journal| journal.exists());
             tell(format_args!(
@@ -113,10 +142,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         collected => collected?,
     };
 
-    let tests: Vec<_> = ids(collected.matrix.tests.len()).collect();
-    let is_read = destination.write(|out| export::matrix::write(out, &collected.matrix, &tests))?;
+    let tests: Vec<_> = ids(collected.table.matrix.tests.len()).collect();
+    let is_read =
+        destination.write(|out| export::matrix::write(out, &collected.table.matrix, &tests))?;
     if let Some(beside) = beside {
-        beside.write(|out| export::json::write_pretty(out, &collected.companion))?;
+        beside.write(|out| export::json::write_pretty(out, &collected.table.companion))?;
     }
     // One that is left only resumes to the same matrix.
     let _ = plan.journal.map(std::fs::remove_file);

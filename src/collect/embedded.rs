@@ -18,11 +18,14 @@ macro_rules! modules {
 }
 
 const MODULES: &[(&str, &str)] = &modules!(
-    "__init__" "node_id" "collect/__init__" "collect/caches" "collect/catalog" "collect/edits"
-    "collect/expressions" "collect/forking" "collect/headroom" "collect/importer" "collect/job"
-    "collect/logical" "collect/measuring" "collect/mutants" "collect/operators" "collect/plugin"
-    "collect/pool" "collect/probes" "collect/recording" "collect/shapes" "collect/sites"
-    "collect/snippets" "collect/statements" "collect/trials" "collect/values" "collect/worker"
+    "__init__" "node_id" "collect/__init__" "collect/caches" "collect/catalog" "collect/channel"
+    "collect/code_cache" "collect/edits" "collect/expressions" "collect/foreign" "collect/headroom"
+    "collect/importer" "collect/instrumenting" "collect/job" "collect/logical" "collect/measuring"
+    "collect/mutants" "collect/operators" "collect/outcomes" "collect/outline" "collect/plugin"
+    "collect/pragmas" "collect/probes" "collect/processes" "collect/recording" "collect/relocation"
+    "collect/repeating" "collect/rewriting" "collect/serving" "collect/shapes" "collect/sites"
+    "collect/snippets" "collect/statements" "collect/stopwatch" "collect/strays" "collect/syntax"
+    "collect/trial" "collect/values" "collect/watching"
     "paths/__init__" "paths/calls" "paths/checks" "paths/conditions" "paths/decisions" "paths/gaps"
     "paths/literals" "paths/loading" "paths/probes" "paths/refusal" "paths/worker"
 );

@@ -1,23 +1,44 @@
-//! A collected matrix in a few lines for a person.
+//! A collected matrix in a few lines for a person, and what to warn of.
 
 use super::Collected;
-use crate::import::collected::{Outcome, State};
+use super::rehearse::Rehearsed;
+use crate::import::collected::{Companion, Keep, Outcome, State, StoredTest};
 use crate::matrix::Kills;
 use crate::message::{Warning, counted, examples, grouped};
 
 pub fn summary(collected: &Collected) -> String {
-    let companion = &collected.companion;
-    let count = |states: &[State]| {
-        grouped(companion.mutants.iter().filter(|own| states.contains(&own.state)).count())
-    };
+    let companion = &collected.table.companion;
     let (tests, mutants) = (counted(companion.tests.len(), "test"), companion.mutants.len());
     let branches = match companion.requirements - mutants {
         1 => "1 branch".to_owned(),
         count => format!("{} branches", grouped(count)),
     };
-    let mut lines =
-        vec![format!("Collected {tests}, {} and {branches}.", counted(mutants, "mutant"))];
-    lines.push(match companion.kills {
+    let resumed = counted(collected.resumed, "verdict");
+    let lines = [
+        Some(format!("Collected {tests}, {} and {branches}.", counted(mutants, "mutant"))),
+        Some(on_mutants(companion)),
+        (collected.resumed > 0).then(|| format!("Resumed {resumed} from the interrupted run.")),
+        named(companion, |test| test.checks_nothing).map(|(count, names)| {
+            format!("{count} made no check, and can replace none that does: {names}.")
+        }),
+        named(companion, |test| !test.needs.is_empty())
+            .map(|(count, names)| format!("{count} can be kept only with earlier ones: {names}.")),
+        match collected.rehearsed {
+            Some(Rehearsed::Green(Some(size))) => Some(format!(
+                "The reduced suite of {} was run, and no test fails that passed before.",
+                counted(size, "test")
+            )),
+            _ => None,
+        },
+    ];
+    Vec::from_iter(lines.into_iter().flatten()).join("\n")
+}
+
+fn on_mutants(companion: &Companion) -> String {
+    let count = |states: &[State]| {
+        grouped(companion.mutants.iter().filter(|mutant| states.contains(&mutant.state)).count())
+    };
+    match companion.kills {
         Kills::Weak => format!(
             "Mutants: {} infected, {} unknown (counted as infected) and {} not infected. \
              These are weak kills; --confirm finds the real ones.",
@@ -31,23 +52,57 @@ pub fn summary(collected: &Collected) -> String {
             count(&[State::TimedOut, State::Crashed]),
             count(&[State::Survived]),
         ),
-    });
-    if collected.resumed > 0 {
-        lines.push(format!(
-            "Resumed {} from the interrupted run.",
-            counted(collected.resumed, "verdict")
-        ));
     }
-    lines.join("\n")
 }
 
-pub fn failing_tests(collected: &Collected) -> Option<Warning> {
-    let tests = collected.companion.tests.iter().filter(|test| test.outcome == Outcome::Failed);
-    let names: Vec<&str> = tests.map(|test| test.name.as_str()).collect();
-    let message = format!(
-        "{} failed with no mutant: {}; mend such tests and collect again",
-        counted(names.len(), "test"),
-        examples(&names)
-    );
-    (!names.is_empty()).then(|| Warning::new("failing-tests", message))
+pub fn warnings(companion: &Companion, rehearsed: Option<&Rehearsed>) -> Vec<Warning> {
+    let by_outcome = [
+        (Outcome::Failed, "failing-tests", "failed with no mutant"),
+        (Outcome::Flaky, "flaky-tests", "proved flaky, by both passing and failing with no mutant"),
+    ];
+    let by_outcome = by_outcome.into_iter().filter_map(|(outcome, code, what)| {
+        let (count, names) = named(companion, |test| test.outcome == outcome)?;
+        let next = "such a test kills nothing and stays, so mend it and collect again";
+        Some(Warning::new(code, format!("{count} {what}: {names}; {next}")))
+    });
+    let kept = [
+        (
+            Keep::Subprocess,
+            "started a subprocess, in which nothing is measured",
+            "--forbid drops one",
+        ),
+        (Keep::Uninstrumented, "may use code that could not be instrumented", "--forbid drops one"),
+        (Keep::Cache, "used a cache that an earlier test had filled", "--confirm measures these"),
+        (
+            Keep::Import,
+            "set off an import that later tests may rely on",
+            "--confirm measures these",
+        ),
+        (
+            Keep::NeedsOthers,
+            "failed in a copy of the project with no mutant, and so killed nothing",
+            "check --memory-limit, and what they need from outside the project",
+        ),
+        (Keep::NotRun, "never ran", "let the run go to its end"),
+    ];
+    let kept = kept.into_iter().filter_map(|(keep, what, next)| {
+        let (count, names) = named(companion, |test| test.keep == Some(keep))?;
+        Some(Warning::new(
+            "kept-tests",
+            format!("reduce keeps {count} that {what}: {names}; {next}"),
+        ))
+    });
+    let unsettled = (rehearsed == Some(&Rehearsed::Unsettled)).then(|| {
+        let message = "each run of the reduced suite showed more tests that depend on others; \
+            reduce with --group-by file, and run that suite before you rely on it";
+        Warning::new("unsettled-suite", message)
+    });
+    by_outcome.chain(kept).chain(unsettled).collect()
+}
+
+/// How many such tests there are, and their first names.
+fn named(companion: &Companion, is_one: impl Fn(&StoredTest) -> bool) -> Option<(String, String)> {
+    let names: Vec<&str> =
+        companion.tests.iter().filter(|it| is_one(it)).map(|it| &*it.name).collect();
+    (!names.is_empty()).then(|| (counted(names.len(), "test"), examples(&names)))
 }

@@ -1,87 +1,207 @@
-//! From a measurement, and any verdicts, to the matrix and the file beside it.
+//! From what the runs showed to the matrix and the file beside it.
 
-use super::events::Verdict;
-use super::measurement::Measurement;
-use crate::bits::{Per, RequirementId, Sets, TestId, ids};
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+
+use super::confirm::Verdicts;
+use super::records::Records;
+use super::runner::Ending;
+use super::subject::{Role, Subject};
+use crate::bits::{Id, Per, RequirementId, Sets, SiteId, TestId, ids};
 use crate::error::Result;
-use crate::import::collected::{Companion, Keep, Outcome, State, StoredMutant, StoredTest};
+use crate::import::collected::{
+    self, Column, Companion, Function, Keep, LeftOut, Outcome, State, StoredClock, StoredMutant,
+    StoredShared, StoredTest,
+};
 use crate::matrix::{Cost, Kills, Matrix, MatrixBuilder};
+use crate::policy::Policy;
+use crate::reduce::{Options, Watch, reduce_under};
 
 /// No test is free.
 const LEAST_SECONDS: f64 = 1e-6;
 
-pub type Verdicts = Per<RequirementId, Option<Verdict>>;
+/// A kept test, and the hits that it is credited with.
+pub type Promise = (TestId, Vec<SiteId>);
 
-/// Branches, and the mutants that each test infects or may infect.
-pub fn weak(measured: &Measurement) -> Result<Matrix> {
-    let late = measured.at_late_import.iter().filter(|&at| measured.requirements[at].is_mutant);
-    // Whatever an import computed, every test may depend on it.
-    let shared: Vec<_> = measured.at_import.iter().chain(late).collect();
-    matrix(measured, |test| measured.rows.get(test).iter().chain(shared.iter().copied()).collect())
+pub struct Table {
+    /// Just as it is read back.
+    pub matrix: Matrix,
+    pub companion: Companion,
+    sites: Per<RequirementId, SiteId>,
 }
 
-/// Branches, and the mutants that each test was seen to kill.
-pub fn confirmed(measured: &Measurement, verdicts: &Verdicts) -> Result<Matrix> {
-    let mut kills = Per::<TestId, Vec<_>>::filled(Vec::new(), measured.tests.len());
-    for (mutant, verdict) in verdicts.entries() {
-        let killers = verdict.iter().flat_map(|verdict| &verdict.killers);
-        killers
-            .filter_map(|name| measured.names.find(name))
-            .for_each(|test| kills[test].push(mutant));
+struct Source<'a> {
+    subject: &'a Subject,
+    records: &'a Records,
+    verdicts: Option<&'a Verdicts>,
+    columns: Per<SiteId, Option<RequirementId>>,
+}
+
+impl Table {
+    /// With no verdicts, a mutant is hit by the tests that may infect it.
+    pub fn of(
+        subject: &Subject,
+        records: &Records,
+        kills: Kills,
+        verdicts: Option<&Verdicts>,
+    ) -> Result<Self> {
+        let requirements = subject.sites.entries().filter(|(_, site)| site.is_requirement());
+        let sites: Per<RequirementId, SiteId> = requirements.map(|(site, _)| site).collect();
+        let mut columns = Per::filled(None, subject.sites.len());
+        sites.entries().for_each(|(column, &site)| columns[site] = Some(column));
+        let source = Source { subject, records, verdicts, columns };
+
+        let mut companion = Companion::new(kills, sites.len());
+        source.describe_code(&sites, &mut companion);
+        let own = source.own_hits();
+        let mut matrix = source.matrix(&companion.columns, &own)?;
+        let tests = ids(matrix.tests.len()).map(|test| source.test(test, &matrix, &own[test]));
+        companion.tests = tests.collect();
+        let hit = matrix.rows.union_of_all();
+        let mutants =
+            sites.entries().filter(|&(_, &site)| subject.sites[site].role == Role::Mutant);
+        let mutant = |(at, &site)| StoredMutant {
+            label: matrix.requirements.get(at).to_owned(),
+            state: source.state(site, hit.contains(at)),
+        };
+        companion.mutants = mutants.map(mutant).collect();
+        companion.clock = Some(source.clock());
+        collected::describe(&mut matrix, Some(&companion))?;
+        Ok(Self { matrix, companion, sites })
     }
-    let is_branch = |&at: &RequirementId| !measured.requirements[at].is_mutant;
-    let shared: Vec<_> = measured.at_import.iter().filter(is_branch).collect();
-    matrix(measured, |test| {
-        let branches = measured.rows.get(test).iter().filter(is_branch);
-        branches.chain(shared.iter().chain(&kills[test]).copied()).collect()
-    })
-}
 
-fn matrix(measured: &Measurement, row: impl Fn(TestId) -> Vec<RequirementId>) -> Result<Matrix> {
-    let (mut builder, mut rows) = (MatrixBuilder::new(), Sets::new(measured.requirements.len()));
-    measured.requirements.iter().for_each(|own| _ = builder.new_requirement(&own.label));
-    for (test, own) in measured.tests.entries() {
-        let seconds: Cost = format!("{:.6}", own.seconds.max(LEAST_SECONDS)).parse()?;
-        builder.cost(measured.names.get(test), seconds);
-        // So that even without its companion file the table lets no such test replace another.
-        let has_passed = own.outcome == Outcome::Passed;
-        rows.push_unsorted(&mut if has_passed { row(test) } else { Vec::new() });
+    /// The suite that `reduce` finds by default, and what it relies on.
+    pub fn reduced(&self) -> Result<(Vec<TestId>, Vec<Promise>)> {
+        let policy = Policy::by_evidence(&self.matrix);
+        let kept = reduce_under(&self.matrix, &policy, &Options::default(), &Watch::NONE)?.kept;
+        let hits = |test| policy.hits(&self.matrix).get(test).iter().map(|at| self.sites[at]);
+        let promises = kept.iter().map(|&test| (test, hits(test).collect())).collect();
+        Ok((kept, promises))
     }
-    builder.build_with_rows(rows)
 }
 
-pub fn companion(
-    measured: &Measurement,
-    matrix: &Matrix,
-    kills: Kills,
-    verdicts: Option<&Verdicts>,
-) -> Companion {
-    let hit = matrix.rows.union_of_all();
-    let state = |at: RequirementId| match verdicts {
-        Some(verdicts) => verdicts[at].as_ref().map_or(State::Survived, |verdict| verdict.fate),
-        None if !hit.contains(at) => State::NotInfected,
-        None if measured.sure.contains(at) => State::Infected,
-        None => State::Unknown,
-    };
-    let mutant =
-        |at| StoredMutant { label: measured.requirements[at].label.clone(), state: state(at) };
-    let test = |test: TestId| {
-        let own = &measured.tests[test];
-        let has_kill = verdicts.is_some()
-            && matrix.rows.get(test).iter().any(|at| measured.requirements[at].is_mutant);
-        StoredTest {
-            name: measured.names.get(test).to_owned(),
-            outcome: own.outcome,
-            hits: matrix.rows.size(test),
-            keep: own.keep.or((own.outcome == Outcome::NotRun).then_some(Keep::NotRun)),
-            unmeasured: measured.rows.size(test) == 0 && !has_kill,
+impl Source<'_> {
+    /// Those whose hits come from probes, and not from trials.
+    fn probed(&self, sites: impl Iterator<Item = SiteId>) -> Vec<RequirementId> {
+        let is_probed = |&site: &SiteId| {
+            self.verdicts.is_none() || self.subject.sites[site].role == Role::Branch
+        };
+        sites.filter(is_probed).filter_map(|site| self.columns[site]).collect()
+    }
+
+    fn own_hits(&self) -> Per<TestId, Vec<RequirementId>> {
+        let records = self.records.tests.iter();
+        let mut own: Per<TestId, _> =
+            records.map(|it| self.probed(it.hits.iter().copied())).collect();
+        for (site, killers) in self.verdicts.iter().flat_map(|verdicts| verdicts.entries()) {
+            killers.iter().flatten().for_each(|&(test, _)| own[test].extend(self.columns[site]));
         }
-    };
-    let tests = ids(matrix.tests.len()).map(test).collect();
-    Companion::new(
-        kills,
-        matrix.requirements.len(),
-        tests,
-        measured.mutants().map(mutant).collect(),
-    )
+        own
+    }
+
+    fn matrix(&self, columns: &[Column], own: &Per<TestId, Vec<RequirementId>>) -> Result<Matrix> {
+        let Self { subject, records, .. } = *self;
+        let is_mutant = |&site: &SiteId| subject.sites[site].role == Role::Mutant;
+        // Whatever an import computed, every test may depend on it.
+        let late = records.at_late_import.iter().filter(is_mutant);
+        let shared = self.probed(records.at_import.iter().chain(late));
+        let (mut builder, mut rows) = (MatrixBuilder::new(), Sets::new(columns.len()));
+        columns.iter().for_each(|column| _ = builder.new_requirement(&column.label));
+        for (test, record) in records.tests.entries() {
+            let seconds: Cost = format!("{:.6}", record.seconds.max(LEAST_SECONDS)).parse()?;
+            builder.cost(subject.tests.get(test), seconds);
+            // So that even without its companion file the table lets no other test replace one.
+            let hits =
+                if record.has_passed() { [&own[test][..], &shared].concat() } else { Vec::new() };
+            rows.push_unsorted(&mut { hits });
+        }
+        builder.build_with_rows(rows)
+    }
+
+    fn test(&self, test: TestId, matrix: &Matrix, own: &[RequirementId]) -> StoredTest {
+        let (record, names) = (&self.records.tests[test], &self.subject.tests);
+        let needs: BTreeSet<TestId> = record.needs.iter().copied().collect();
+        StoredTest {
+            name: names.get(test).to_owned(),
+            outcome: record.outcome,
+            hits: matrix.rows.size(test),
+            keep: record.keep.or((record.outcome == Outcome::NotRun).then_some(Keep::NotRun)),
+            unmeasured: own.is_empty(),
+            checks_nothing: record.has_passed() && !record.has_checked,
+            needs: needs.into_iter().map(|other| names.get(other).to_owned()).collect(),
+            stray: self.probed(record.stray.iter().copied()).into_iter().map(Id::index).collect(),
+        }
+    }
+
+    fn state(&self, mutant: SiteId, is_hit: bool) -> State {
+        let Some(verdicts) = self.verdicts else {
+            return match (is_hit, self.records.sure.contains(mutant)) {
+                (false, _) => State::NotInfected,
+                (true, false) => State::Unknown,
+                (true, true) => State::Infected,
+            };
+        };
+        match verdicts[mutant].iter().flatten().map(|&(_, ending)| ending).min() {
+            None => State::Survived,
+            Some(Ending::Hung) => State::TimedOut,
+            Some(Ending::Crashed) => State::Crashed,
+            Some(_) => State::Killed,
+        }
+    }
+
+    fn describe_code(&self, sites: &Per<RequirementId, SiteId>, companion: &mut Companion) {
+        let subject = self.subject;
+        let (mut numbers, mut functions) = (FxHashMap::default(), Vec::new());
+        let mut number_of = |unit: usize| {
+            *numbers.entry(unit).or_insert_with(|| {
+                let unit = &subject.units[unit];
+                let (file, name) = (subject.files[unit.file].name.clone(), unit.name.clone());
+                functions.push(Function { file, name, fingerprint: unit.fingerprint.clone() });
+                functions.len() - 1
+            })
+        };
+        let (positions, mut uses) = (subject.positions(), FxHashMap::<String, u32>::default());
+        for &id in sites.iter() {
+            let (site, file) = (&subject.sites[id], &subject.file_of(id).name);
+            let (line, column, kind, change) = (site.line, site.column, &site.kind, &site.change);
+            let mut label = format!("{file}:{line}:{column} {kind}: {change}");
+            let count = uses.entry(label.clone()).and_modify(|count| *count += 1).or_insert(1);
+            label.extend((*count > 1).then(|| format!(" #{count}")));
+            companion.columns.push(Column {
+                label,
+                function: number_of(site.unit),
+                line,
+                position: positions[id],
+                kind: kind.clone(),
+                change: change.clone(),
+            });
+        }
+        let mut reach = BTreeMap::<usize, BTreeSet<usize>>::new();
+        for (test, record) in self.records.tests.entries() {
+            for site in record.reached().map(|site| &subject.sites[site]) {
+                if site.role == Role::LeftOut {
+                    reach.entry(site.unit).or_default().insert(test.index());
+                }
+            }
+        }
+        let left_out =
+            |(unit, tests)| LeftOut { function: number_of(unit), tests: Vec::from_iter(tests) };
+        companion.left_out = reach.into_iter().map(left_out).collect();
+        companion.functions = functions;
+    }
+
+    fn clock(&self) -> StoredClock {
+        let rounded = |seconds: f64| (seconds * 1e6).round() / 1e6;
+        let shared = self.records.shared.iter().filter(|shared| shared.seconds >= 1e-3);
+        let shared = shared.map(|shared| StoredShared {
+            seconds: rounded(shared.seconds),
+            tests: shared.tests.iter().map(|test| test.index()).collect(),
+        });
+        StoredClock {
+            fixed_seconds: rounded(self.records.fixed_seconds),
+            processes: self.records.processes,
+            shared: shared.collect(),
+        }
+    }
 }

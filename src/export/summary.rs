@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::amounts::{amount, percent, saving, shortfall};
 use super::list::Listed;
+use crate::bits::Mask;
 use crate::matrix::{CostKind, Matrix, Status, TestDetails};
 use crate::message::{counted, examples, grouped};
 use crate::policy::{Doubt, Policy};
@@ -37,7 +38,7 @@ pub fn findings(
         unknown_outcomes(matrix, policy),
         groups(policy, outcome),
         outcome.change.map(change),
-        caveat(matrix, policy, outcome).map(str::to_owned),
+        clock(matrix, outcome).or_else(|| caveat(matrix, policy, outcome).map(str::to_owned)),
     ];
     lines.into_iter().flatten().collect()
 }
@@ -200,6 +201,16 @@ fn change(Change { added, removed, closest }: Change) -> String {
     let proof = if closest { "the least possible" } else { "not proven the least possible" };
     let (added, removed) = (counted(added, "test"), grouped(removed));
     format!("Against the previous suite: {added} added and {removed} removed, {proof}.")
+}
+
+fn clock(matrix: &Matrix, outcome: &Outcome) -> Option<String> {
+    let clock = matrix.details.clock.as_ref()?;
+    let [reduced, whole] = [outcome.suite(), Mask::full(outcome.tests())]
+        .map(|suite| clock.seconds(&matrix.details, &suite));
+    Some(format!(
+        "On the clock, with start-up and shared fixtures, expect {reduced:.1} s instead of {whole:.1} s ({}).",
+        saving(1.0 - reduced / whole)
+    ))
 }
 
 fn caveat(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> Option<&'static str> {

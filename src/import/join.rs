@@ -141,7 +141,7 @@ fn copy_details(
     builder: &mut MatrixBuilder,
 ) {
     for (own, facts) in from.details.tests() {
-        builder.details.test_mut(tests[own]).absorb(facts);
+        builder.details.test_mut(tests[own]).absorb(facts, |other| tests[other]);
     }
     if from.reach.is_some() {
         for (own, &test) in tests.entries() {
@@ -153,6 +153,9 @@ fn copy_details(
     for (own, &joined) in requirements.entries() {
         if let Some(place) = from.details.place(own) {
             details.set_place(joined, place);
+        }
+        if let Some(anchor) = from.details.anchor(own) {
+            details.set_anchor(joined, anchor);
         }
         if let Some(status) = from.details.status(own).max(details.status(joined)) {
             details.set_status(joined, status);

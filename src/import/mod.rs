@@ -3,7 +3,7 @@
 pub(crate) mod collected;
 mod costs;
 mod counting;
-mod exclude;
+pub(crate) mod exclude;
 mod folder;
 mod format;
 pub(crate) mod gzip;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{NameIndex, Selector, TestDetails};
+use super::{Clock, NameIndex, Selector, TestDetails};
 use crate::bits::{Id, Per, RequirementId, TestId, WordId};
 
 /// The tests that may have detected a mutant for which the report names no killer.
@@ -91,6 +91,26 @@ pub struct Place<'a> {
     pub operator: &'a str,
 }
 
+/// With its place's file and operator, this identifies a requirement wherever its lines have moved.
+/// What is unknown is empty.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Anchor<'a> {
+    /// The qualified name.
+    pub function: &'a str,
+    /// Of that function's syntax.
+    pub fingerprint: &'a str,
+    pub change: &'a str,
+    /// It orders the function's requirements that are otherwise alike.
+    pub position: u64,
+}
+
+impl Anchor<'_> {
+    /// The position for a report that gives only lines and columns.
+    pub fn position_at(line: u32, column: u32) -> u64 {
+        u64::from(line) << u32::BITS | u64::from(column)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 struct Entry {
     /// The file, the line and the operator.
@@ -104,9 +124,12 @@ struct Entry {
 pub struct Details {
     tests: Per<TestId, TestDetails>,
     requirements: Per<RequirementId, Entry>,
+    /// The function, the fingerprint and the change, and the position.
+    anchors: Per<RequirementId, Option<([WordId; 3], u64)>>,
     suspects: FxHashMap<RequirementId, Suspects>,
     words: NameIndex<WordId>,
     pub cargo_runs: Vec<CargoRun>,
+    pub clock: Option<Clock>,
 }
 
 /// A command with which cargo-mutants ran the tests.
@@ -149,7 +172,21 @@ impl Details {
         self.requirements.grown_to(requirement).place = Some((file, place.line, operator));
     }
 
+    pub fn anchor(&self, requirement: RequirementId) -> Option<Anchor<'_>> {
+        let (words, position) = (*self.anchors.get(requirement.index())?)?;
+        let [function, fingerprint, change] = words.map(|word| self.words.get(word));
+        Some(Anchor { function, fingerprint, change, position })
+    }
+
+    pub fn set_anchor(&mut self, requirement: RequirementId, anchor: Anchor<'_>) {
+        let Anchor { function, fingerprint, change, position } = anchor;
+        let words = [function, fingerprint, change].map(|word| self.words.intern(word));
+        *self.anchors.grown_to(requirement) = Some((words, position));
+    }
+
     pub(super) fn retain_requirements(&mut self, wanted: &[RequirementId]) {
+        self.anchors =
+            wanted.iter().map_while(|at| self.anchors.get(at.index()).copied()).collect();
         let entry =
             |at: &RequirementId| self.requirements.get(at.index()).copied().unwrap_or_default();
         self.requirements = wanted.iter().map(entry).collect();

@@ -1,6 +1,7 @@
 //! What an input tells of a test besides its hits. What follows from it is in `policy/evidence.rs`.
 
 use super::Cost;
+use crate::bits::TestId;
 
 /// How a runner knows a test. The printed name may differ: it has to be unique, and this need not be.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,7 +46,9 @@ pub enum Unseen {
     Cache,
     /// It set off an import that later tests may rely on.
     Import,
-    /// It fails when it runs alone.
+    /// It may use code that has no probes.
+    Uninstrumented,
+    /// It fails in a worker, with no mutant.
     NeedsOthers,
 }
 
@@ -65,11 +68,17 @@ pub struct TestDetails {
     pub runs_apart: bool,
     /// Whether it is a class or a suite whose own tests the report does not name.
     pub is_container: bool,
+    /// Whether it was watched, and made no assertion.
+    pub checks_nothing: bool,
+    /// Whether its reach is that of threads which were running before it began.
+    pub has_stray_reach: bool,
+    /// The earlier tests without which it fails or hits less.
+    pub needs: Vec<TestId>,
 }
 
 impl TestDetails {
     /// Adds what another input tells of the same test, but for what depends on its hits there.
-    pub fn absorb(&mut self, other: &Self) {
+    pub fn absorb(&mut self, other: &Self, new_id: impl Fn(TestId) -> TestId) {
         self.selector = self.selector.take().or_else(|| other.selector.clone());
         self.outcome = self.outcome.max(other.outcome);
         self.seconds = self.seconds.max(other.seconds);
@@ -78,5 +87,8 @@ impl TestDetails {
         self.has_run_its_body |= other.has_run_its_body;
         self.runs_apart |= other.runs_apart;
         self.is_container |= other.is_container;
+        self.checks_nothing |= other.checks_nothing;
+        self.has_stray_reach |= other.has_stray_reach;
+        self.needs.extend(other.needs.iter().copied().map(new_id));
     }
 }

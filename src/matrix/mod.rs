@@ -1,6 +1,7 @@
 //! The input as it was read: names, costs and hits. Nothing here is merged or simplified.
 
 mod builder;
+mod clock;
 mod cost;
 mod details;
 mod facts;
@@ -9,9 +10,10 @@ mod names;
 use std::path::PathBuf;
 
 pub use builder::MatrixBuilder;
+pub(crate) use clock::Clock;
 pub use cost::Cost;
 pub(crate) use cost::{CostKind, Costs};
-pub(crate) use details::{CargoRun, Details, Kills, Place, Status, Suspects};
+pub(crate) use details::{Anchor, CargoRun, Details, Kills, Place, Status, Suspects};
 pub(crate) use facts::{Selector, Silence, TestDetails, TestOutcome, Unseen};
 pub(crate) use names::{NameIndex, Names};
 
@@ -83,11 +85,11 @@ impl Matrix {
         reach.map_or(Set::List(&[]), |reach| reach.get(test))
     }
 
-    /// The mutants that the test ran, of those that were tried.
-    pub(crate) fn mutants_run_by(&self, test: TestId) -> impl Iterator<Item = RequirementId> {
+    /// What the test is known to have reached, but for the mutants that were never tried.
+    pub(crate) fn reached_by(&self, test: TestId) -> impl Iterator<Item = RequirementId> {
         self.reach_of(test)
             .iter()
-            .filter(|&at| self.details.status(at).is_some_and(Status::is_tried))
+            .filter(|&at| self.details.status(at).is_none_or(Status::is_tried))
     }
 
     /// The mutants that were detected, as a rule by a time-out or a crash, and have no killer.

@@ -22,6 +22,8 @@ pub enum Doubt {
     Subprocess,
     Cache,
     Import,
+    Uninstrumented,
+    Thread,
     UnnamedKiller,
 }
 
@@ -34,6 +36,8 @@ impl Doubt {
                 | Self::Subprocess
                 | Self::Cache
                 | Self::Import
+                | Self::Uninstrumented
+                | Self::Thread
                 | Self::UnnamedKiller
         )
     }
@@ -54,11 +58,15 @@ impl Doubt {
             Self::ReachedNothing => "reached nothing that was measured",
             Self::OnlyImports => "reached only what runs on import",
             Self::ReachUnknown => "hit nothing, in an input that does not show what tests reach",
-            Self::NeedsOthers => "failed when run alone",
+            Self::NeedsOthers => "failed in a worker with no mutant",
             Self::SkippedSubtest => "skipped a subtest",
             Self::Subprocess => "started a subprocess, in which nothing is measured",
             Self::Cache => "used a cache that an earlier test had filled",
             Self::Import => "set off an import that later tests may rely on",
+            Self::Uninstrumented => "may use code that could not be instrumented",
+            Self::Thread => {
+                "reached code that no other test covers, through a thread begun before it"
+            }
             Self::UnnamedKiller => "may have detected a mutant that has no named killer",
         }
     }

@@ -35,7 +35,7 @@ impl Evidence {
         if is_any_test_suspect {
             evidence.suspect(ids(matrix.tests.len()));
         }
-        evidence.credited = evidence.credited_hits(matrix, forbidden, sure_kills);
+        evidence.credit_hits(matrix, forbidden, sure_kills);
         evidence
     }
 
@@ -76,32 +76,59 @@ impl Evidence {
         }
     }
 
-    /// A test that cannot stand in is credited only with what no test that can would cover. It
-    /// stays, so that is covered, and it replaces nothing.
-    fn credited_hits(
-        &self,
+    fn rank(&self, matrix: &Matrix, test: TestId) -> Rank {
+        match matrix.details.test(test) {
+            _ if !self.can_stand_in(test) => Rank::NoStandIn,
+            Some(facts) if facts.checks_nothing => Rank::ChecksNothing,
+            _ => Rank::Checks,
+        }
+    }
+
+    /// A test is credited only with what no test of a better rank would cover, so it replaces none
+    /// of those. What a thread reached that the test did not start is credited to no test.
+    fn credit_hits(
+        &mut self,
         matrix: &Matrix,
         forbidden: &Mask<TestId>,
         mut sure_kills: Per<TestId, Vec<RequirementId>>,
-    ) -> Option<Sets<TestId, RequirementId>> {
-        let could_mislead = |(test, _)| !self.can_stand_in(test) && matrix.rows.size(test) > 0;
-        if sure_kills.is_empty() && !self.doubts().any(could_mislead) {
-            return None;
+    ) {
+        let could_mislead = |(test, facts): (_, &TestDetails)| {
+            facts.has_stray_reach
+                || self.rank(matrix, test) > Rank::Checks && matrix.rows.size(test) > 0
+        };
+        if sure_kills.is_empty() && !matrix.details.tests().any(could_mislead) {
+            return;
         }
         sure_kills.resize(matrix.tests.len(), Vec::new());
         let hits = |test| matrix.rows.get(test).iter().chain(sure_kills[test].iter().copied());
-        let tests = || ids(matrix.tests.len());
-        let stand_ins =
-            tests().filter(|&test| self.can_stand_in(test) && !forbidden.contains(test));
-        let by_stand_ins = Mask::of(matrix.requirements.len(), stand_ins.flat_map(hits));
-        let mut credited = Sets::new(matrix.requirements.len());
-        for test in tests() {
-            let can_stand_in = self.can_stand_in(test);
-            let counted = hits(test).filter(|&at| can_stand_in || !by_stand_ins.contains(at));
-            credited.push_unsorted(&mut counted.collect());
+        // For each requirement, the best rank among the allowed tests that hit it.
+        let mut best = Per::<RequirementId, _>::filled(Rank::NoStandIn, matrix.requirements.len());
+        for test in ids(matrix.tests.len()).filter(|&test| !forbidden.contains(test)) {
+            let rank = self.rank(matrix, test);
+            hits(test).for_each(|at| best[at] = rank.min(best[at]));
         }
-        Some(credited)
+        let mut credited = Sets::new(matrix.requirements.len());
+        for test in ids(matrix.tests.len()) {
+            let rank = self.rank(matrix, test);
+            let facts = matrix.details.test(test);
+            credited.push_unsorted(&mut hits(test).filter(|&at| rank <= best[at]).collect());
+            let mut stray =
+                matrix.reached_by(test).filter(|_| facts.is_some_and(|it| it.has_stray_reach));
+            if stray.any(|at| rank < best[at]) {
+                self.doubts.grown_to(test).get_or_insert(Doubt::Thread);
+            }
+        }
+        self.credited = Some(credited);
     }
+}
+
+/// Whom a test may replace: those of its own rank or a later one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Checks,
+    ChecksNothing,
+    /// It stays, so it replaces none.
+    NoStandIn,
 }
 
 fn doubt(matrix: &Matrix, test: TestId, facts: &TestDetails) -> Option<Doubt> {
@@ -115,7 +142,7 @@ fn doubt(matrix: &Matrix, test: TestId, facts: &TestDetails) -> Option<Doubt> {
         Some(TestOutcome::Failed) => Some(Doubt::Failed),
     };
     let by_reach = || match facts.silence? {
-        _ if matrix.has_own_hits(test) || matrix.mutants_run_by(test).next().is_some() => None,
+        _ if matrix.has_own_hits(test) || matrix.reached_by(test).next().is_some() => None,
         _ if matrix.rows.size(test) > 0 => Some(Doubt::OnlyImports),
         Silence::ReachUnknown => Some(Doubt::ReachUnknown),
         Silence::ReachedNothing => Some(Doubt::ReachedNothing),
@@ -135,6 +162,7 @@ impl From<Unseen> for Doubt {
             Unseen::Subprocess => Self::Subprocess,
             Unseen::Cache => Self::Cache,
             Unseen::Import => Self::Import,
+            Unseen::Uninstrumented => Self::Uninstrumented,
             Unseen::NeedsOthers => Self::NeedsOthers,
         }
     }

@@ -7,6 +7,7 @@ mod evidence;
 pub(crate) mod glob;
 mod groups;
 pub(crate) mod patterns;
+mod prerequisites;
 mod resolve;
 mod scope;
 
@@ -31,6 +32,9 @@ pub struct Policy {
     pub forbidden: Mask<TestId>,
     /// `None` when each test can be kept or dropped alone.
     pub groups: Option<Groups>,
+    /// Each test that needs another, and that one. The forced tests include what they need, and the
+    /// forbidden ones what needs them.
+    pub prerequisites: Vec<(TestId, TestId)>,
     /// The most that a suite may cost. It then covers what it can, and the forced tests fit.
     pub budget: Option<Cost>,
     /// Its tests with a doubt are among the forced or the forbidden ones.
@@ -48,6 +52,7 @@ impl Policy {
             forced: none.clone(),
             forbidden: none,
             groups: None,
+            prerequisites: Vec::new(),
             budget: None,
             evidence: Evidence::default(),
             warnings: Vec::new(),

@@ -4,7 +4,7 @@ use super::scope::scope;
 use super::{
     Constraints, CostLimit, Evidence, GroupBy, Groups, Link, Policy, blind, links_by, patterns,
 };
-use crate::bits::{TestId, ids};
+use crate::bits::{Mask, TestId, ids};
 use crate::error::{Error, Result};
 use crate::matrix::{Cost, Matrix};
 use crate::message::{Warning, counted, examples, grouped, quoted};
@@ -33,10 +33,13 @@ impl Policy {
             links.extend(scope_links(matrix, by, &mut policy.warnings)?);
         }
         policy.groups = Groups::joining(matrix.tests.len(), &links);
-        policy.check_for_conflict(matrix)?;
-        if let Some(groups) = &policy.groups {
-            groups.complete(&mut policy.forbidden);
+        for (test, facts) in matrix.details.tests().filter(|_| !constraints.hits_only) {
+            policy.prerequisites.extend(facts.needs.iter().map(|&other| (test, other)));
         }
+        policy.check_for_conflict(matrix)?;
+        let mut forbidden = policy.forbidden.clone();
+        policy.add_dependents(&mut forbidden);
+        policy.forbidden = forbidden;
         policy.evidence = match constraints {
             Constraints { hits_only: true, .. } => Evidence::default(),
             Constraints { is_of_format_1: true, .. } => Evidence::of_format_1(matrix),
@@ -44,12 +47,12 @@ impl Policy {
         };
         let staying = policy.evidence.doubts().map(|(test, _)| test);
         let allowed = staying.chain(constraints.kept_unmeasured(matrix));
-        for test in allowed.filter(|&test| !policy.forbidden.contains(test)) {
-            policy.forced.insert(test);
-        }
-        if let Some(groups) = &policy.groups {
-            groups.complete(&mut policy.forced);
-        }
+        let mut forced = policy.forced.clone();
+        allowed
+            .filter(|&test| !policy.forbidden.contains(test))
+            .for_each(|test| forced.insert(test));
+        policy.complete(&mut forced);
+        policy.forced = forced;
         policy.budget =
             constraints.budget.map(|limit| policy.in_cost(matrix, limit)).transpose()?;
         Ok(policy)
@@ -63,21 +66,22 @@ impl Policy {
 
     fn check_for_conflict(&self, matrix: &Matrix) -> Result<()> {
         let name = |test| quoted(matrix.tests.get(test));
-        for barred in self.forbidden.iter() {
-            let fault = match self.group_of(&barred).iter().find(|&&t| self.forced.contains(t)) {
-                _ if self.forced.contains(barred) => {
-                    format!("the test {} must be kept, and is forbidden too", name(barred))
-                }
-                Some(&kept) => format!(
-                    "the test {} must be kept, but runs only together with the forbidden {}",
-                    name(kept),
-                    name(barred)
-                ),
-                None => continue,
-            };
-            return Err(Error::new(fault).fix("take it out of --keep, or stop forbidding it"));
-        }
-        Ok(())
+        let mut ruled_out = self.forbidden.clone();
+        self.add_dependents(&mut ruled_out);
+        let Some(kept) = self.forced.iter().find(|&test| ruled_out.contains(test)) else {
+            return Ok(());
+        };
+        let mut company = Mask::of(matrix.tests.len(), [kept]);
+        self.complete(&mut company);
+        let fault = match company.iter().find(|&test| self.forbidden.contains(test)) {
+            Some(barred) if !self.forbidden.contains(kept) => format!(
+                "the test {} must be kept, but runs only together with the forbidden {}",
+                name(kept),
+                name(barred)
+            ),
+            _ => format!("the test {} must be kept, and is forbidden too", name(kept)),
+        };
+        Err(Error::new(fault).fix("take it out of --keep, or stop forbidding it"))
     }
 
     fn in_cost(&self, matrix: &Matrix, limit: CostLimit) -> Result<Cost> {

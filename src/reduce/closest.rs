@@ -125,6 +125,7 @@ impl<'a> Solver<'a> {
         };
         let mut other = previous.tests.clone();
         policy.forced.iter().for_each(|test| other.insert(test));
+        policy.complete(&mut other);
         if !is_good_enough(&other) && !watch.stop.is_due() {
             // A test then changes only where that saves more than its own noise.
             let bias = |test| noise.of_test(policy.units(matrix, test));
@@ -149,7 +150,7 @@ impl<'a> Solver<'a> {
         factor: u64,
         bias: impl Fn(TestId) -> u64,
     ) -> Option<Task<'a>> {
-        let mut task = self.task.clone();
+        let mut task = Task::clone(&self.task);
         let mut total = 0i64;
         for inner in ids(task.rows.len()) {
             let sign = |test| if previous.tests.contains(test) { -1 } else { 1 };

@@ -16,9 +16,9 @@ pub struct Mending {
 /// With the added tests the suite meets every demand of the policy, whatever its budget.
 pub fn mend(matrix: &Matrix, policy: &Policy, suite: &Mask<TestId>) -> Result<Mending> {
     let mut around = Policy { unit_cost: true, budget: None, ..policy.clone() };
-    for test in suite.iter().filter(|&test| !policy.forbidden.contains(test)) {
-        policy.group_of(&test).iter().for_each(|&fellow| around.forced.insert(fellow));
-    }
+    let allowed = suite.iter().filter(|&test| !policy.forbidden.contains(test));
+    allowed.for_each(|test| around.forced.insert(test));
+    policy.complete(&mut around.forced);
     let outcome = reduce_under(matrix, &around, &Options::default(), &Watch::NONE)?;
     let added = outcome.kept.iter().copied().filter(|&test| !suite.contains(test));
     Ok(Mending { added: added.collect(), is_fewest: outcome.is_optimal() })

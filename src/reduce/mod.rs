@@ -13,6 +13,7 @@ mod options;
 mod order;
 mod outcome;
 mod parts;
+mod prerequisites;
 mod searching;
 mod solver;
 mod supply;
@@ -83,5 +84,7 @@ impl Phases {
 
 #[cfg(test)]
 mod policy_tests;
+#[cfg(test)]
+mod prerequisite_tests;
 #[cfg(test)]
 mod tests;

@@ -111,7 +111,7 @@ fn unmeasured(matrix: &Matrix, policy: &Policy, suite: &Mask<TestId>) -> Option<
     }
     let is_dropped = |&test: &TestId| !suite.contains(test) && !policy.forbidden.contains(test);
     let is_unmeasured =
-        |&test: &TestId| !matrix.has_own_hits(test) && matrix.mutants_run_by(test).next().is_none();
+        |&test: &TestId| !matrix.has_own_hits(test) && matrix.reached_by(test).next().is_none();
     let dropped = ids(matrix.tests.len()).filter(is_unmeasured).filter(is_dropped);
     let dropped: Vec<&str> = dropped.map(|test| matrix.tests.get(test)).collect();
     (!dropped.is_empty()).then(|| {

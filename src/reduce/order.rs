@@ -39,5 +39,21 @@ pub fn by_value(matrix: &Matrix, policy: &Policy, tests: &[TestId]) -> Vec<TestI
             order.extend(policy.group_of(&leader));
         }
     }
-    order
+    with_prerequisites_first(policy, matrix.tests.len(), order)
+}
+
+fn with_prerequisites_first(policy: &Policy, count: usize, order: Vec<TestId>) -> Vec<TestId> {
+    if policy.prerequisites.is_empty() {
+        return order;
+    }
+    let (mut waiting, mut mended) = (Mask::of(count, order.iter().copied()), Vec::new());
+    for test in order {
+        let mut company = Mask::of(count, [test]);
+        policy.complete(&mut company);
+        // A test comes after what it needs in the input.
+        let due: Vec<TestId> = company.iter().filter(|&other| waiting.contains(other)).collect();
+        due.iter().for_each(|&other| waiting.remove(other));
+        mended.extend(due);
+    }
+    mended
 }

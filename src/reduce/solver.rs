@@ -1,5 +1,6 @@
 //! The stages of a reduction: the cheapest cover, then the previous suite or the budget.
 
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::certify::{Claim, check};
@@ -19,7 +20,7 @@ pub struct Solver<'a> {
     pub matrix: &'a Matrix,
     pub policy: &'a Policy,
     pub options: &'a Options,
-    pub task: Task<'a>,
+    pub task: Rc<Task<'a>>,
     supply: Option<Supply>,
     pub phases: Phases,
 }
@@ -39,7 +40,7 @@ pub fn reduce_under(
     let first = Watch { stop: Stop(&|| late(first_time)), ..*watch };
     let second = Watch { stop: Stop(&|| late(time)), ..*watch };
 
-    let task = Task::of(matrix, policy);
+    let task = Rc::new(Task::of(matrix, policy));
     let supply = Supply::of(matrix, policy, &task);
     let mut solver = Solver { matrix, policy, options, task, supply, phases: Phases::default() };
     let previous = options.previous.as_ref().map(|names| Previous::of(matrix, names));
@@ -85,12 +86,25 @@ impl Solver<'_> {
         hint: Option<&Mask<TestId>>,
         watch: &Watch<'_>,
     ) -> Found {
-        let (task, phases) = (task.unwrap_or(&self.task), &mut self.phases);
         let hint = hint.map(|hint| Task::inner(self.policy, hint));
+        let own = Rc::clone(&self.task);
+        self.with_prerequisites(task.unwrap_or(&own), hint.as_ref(), watch)
+    }
+
+    pub(super) fn relaxed(
+        &mut self,
+        task: &Task<'_>,
+        hint: Option<&Mask<TestId>>,
+        watch: &Watch<'_>,
+    ) -> Found {
         match &self.supply {
-            Some(supply) => supply.cheapest(task, hint.as_ref(), self.options, watch, phases),
-            None => cheapest(task, hint.as_ref(), self.options, watch, phases),
+            Some(supply) => supply.cheapest(task, hint, self.options, watch, &mut self.phases),
+            None => cheapest(task, hint, self.options, watch, &mut self.phases),
         }
+    }
+
+    pub(super) fn counts_within_groups(&self) -> bool {
+        self.supply.is_some()
     }
 }
 

@@ -10,13 +10,46 @@ use crate::verify::Certificate;
 
 impl Solver<'_> {
     /// `starts` are suites of the matrix that the search begins with.
+    ///
+    /// The bound is that with no prerequisites. Where the suite lacks some, it is sought again with
+    /// those kept if they fit, and else without the tests that need them.
     pub(super) fn within(
         &mut self,
         limit: u64,
         starts: &[&Mask<TestId>],
         watch: &Watch<'_>,
     ) -> Claim {
-        let (task, policy) = (&self.task, self.policy);
+        let (matrix, policy) = (self.matrix, self.policy);
+        let mut task = Task::clone(&self.task);
+        let mut claim = self.most_covered(&task, limit, starts, watch);
+        loop {
+            let mut whole = claim.suite.clone();
+            policy.complete(&mut whole);
+            let Some(lacking) = whole.iter().find(|&test| !claim.suite.contains(test)) else {
+                return claim;
+            };
+            let mut forced = Task::outer(matrix, policy, &Vec::from_iter(task.forced.iter()));
+            forced.insert(lacking);
+            policy.complete(&mut forced);
+            if policy.total(matrix, forced.iter()) <= limit {
+                task.forced = Task::inner(policy, &forced);
+            } else {
+                let mut barred = Mask::of(matrix.tests.len(), [lacking]);
+                policy.add_dependents(&mut barred);
+                Task::inner(policy, &barred).iter().for_each(|test| task.forbidden.insert(test));
+            }
+            claim.suite = self.most_covered(&task, limit, &[], watch).suite;
+        }
+    }
+
+    fn most_covered(
+        &mut self,
+        task: &Task<'_>,
+        limit: u64,
+        starts: &[&Mask<TestId>],
+        watch: &Watch<'_>,
+    ) -> Claim {
+        let policy = self.policy;
         let eligible: Vec<TestId> = task.eligible().collect();
         let first_equal = transpose(&task.rows, &eligible).first_equals();
         let root = merge_requirements(task, eligible, &mut Removed::default());

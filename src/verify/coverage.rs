@@ -9,7 +9,7 @@ pub struct Coverage {
     pub demand: Per<RequirementId, u32>,
     pub coverable: usize,
     pub lost: Vec<RequirementId>,
-    /// Tests that the suite lacks, though they are forced or it has others of their group.
+    /// Tests that the suite lacks, though they are forced or its other tests run only with them.
     pub missing: Vec<TestId>,
     /// The forbidden tests that it has.
     pub barred: Vec<TestId>,
@@ -26,7 +26,7 @@ impl Coverage {
         let reached = hits_up_to(policy.cover, rows, suite.iter());
         let lost = demand.entries().filter(|&(requirement, &demand)| reached[requirement] < demand);
         let mut owed = suite.clone();
-        policy.groups.iter().for_each(|groups| groups.complete(&mut owed));
+        policy.complete(&mut owed);
         policy.forced.iter().for_each(|test| owed.insert(test));
         let cost = policy.total(matrix, suite.iter());
         let barred = policy.forbidden.iter().filter(|&test| suite.contains(test));

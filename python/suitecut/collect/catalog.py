@@ -1,7 +1,6 @@
-"""A module's requirements: each branch, and each mutant with its name and its edit."""
+"""A module's requirements: each branch, and each mutant with its edit."""
 
 import ast
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -18,15 +17,18 @@ class Change(NamedTuple):
     text: str
     # The node of the original tree, and what replaces it. A branch has neither.
     edit: tuple[ast.AST, ast.AST] | None = None
+    # Its position in the module's outline.
+    unit: int = 0
 
 
 class Catalog:
     def __init__(self, file: str) -> None:
         self.file = file
-        self.changes: dict[str, Change] = {}
+        self.changes: list[Change] = []
+        # That of the code at hand.
+        self.unit = 0
         # Whether the code at hand is the condition of an `assert`, or of an `if` that only raises.
         self.is_contract = False
-        self._seen: Counter[str] = Counter()
 
     def site(self, changes: Sequence[Change], sure: int = 0) -> int:
         """Registers a site, and returns its key. `sure` masks what reaching it infects for certain."""
@@ -34,7 +36,5 @@ class Catalog:
         site.sure = site.on_reach = sure & site.all
         for change in changes:
             tag = " (contract)" if self.is_contract and change.edit else ""
-            label = f"{self.file}:{change.line}:{change.column + 1} {change.operator}{tag}: {change.text}"
-            self._seen[label] += 1
-            self.changes[label if self._seen[label] == 1 else f"{label} #{self._seen[label]}"] = change
+            self.changes.append(Change(*change[:2], change.operator + tag, change.text, change.edit, self.unit))
         return sites.add(site)

@@ -4,58 +4,37 @@ import ast
 import gc
 import os
 import types
-import warnings
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from importlib.util import decode_source
-from pathlib import Path
+from collections.abc import Collection
 from typing import Any
 
 from .headroom import headroom
 from .mutants import changed
 from .statements import instrument
-
-
-@headroom()
-def parse(path: str) -> ast.Module:
-    # Python warns of odd code only when it has no cached bytecode, which a plain run has as a rule.
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return ast.parse(decode_source(Path(path).read_bytes()), path)
-
-
-@headroom()
-def compiled(tree: ast.Module, path: str) -> types.CodeType:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return compile(tree, path, "exec", dont_inherit=True)
+from .syntax import compiled, nested, parse
 
 
 class Mutable:
-    """One module's mutants, by label."""
+    """One module's mutants, by their positions among its requirements."""
 
-    def __init__(self, file: str, path: str) -> None:
-        self.file = file
-        self.path = path
+    def __init__(self, path: str) -> None:
         self._tree = parse(path)
-        self._changes = instrument(self._tree, file)[1].changes
-
-    def __contains__(self, label: str) -> bool:
-        return label in self._changes
+        self._changes = instrument(self._tree, path)[1].changes
 
     @headroom()
-    def code(self, label: str, path: str) -> types.CodeType:
-        return compiled(_edited(self._tree, *self._edit(label)), path)
+    def tree(self, position: int) -> ast.Module:
+        tree: ast.Module = _edited(self._tree, *self._edit(position))
+        return tree
 
-    def _edit(self, label: str) -> tuple[Any, ast.AST]:
-        edit = self._changes[label].edit
+    def _edit(self, position: int) -> tuple[Any, ast.AST]:
+        edit = self._changes[position].edit
         assert edit, "a branch is no mutant"
         return edit
 
     @headroom()
-    def switch_on(self, label: str, holders: list[Any]) -> bool:
+    def switch_on(self, position: int, holders: list[Any]) -> bool:
         """Gives the module's live functions the mutant's code. False if only a new import can do that."""
-        node, replacement = self._edit(label)
+        node, replacement = self._edit(position)
         body, lines = _around(self._tree.body, node.lineno)
         affected = [each for each in holders if _code_of(each).co_firstlineno in lines]
         if not affected:
@@ -63,7 +42,7 @@ class Mutable:
         futures = [each for each in self._tree.body if getattr(each, "module", None) == "__future__"]
         tree = _edited(changed(self._tree, body=futures + body), node, replacement)
         codes: defaultdict[tuple[str, int], list[types.CodeType]] = defaultdict(list)
-        for code in _nested(compiled(tree, _code_of(affected[0]).co_filename)):
+        for code in nested(compiled(tree, _code_of(affected[0]).co_filename)):
             codes[code.co_name, code.co_firstlineno].append(code)
         for holder in affected:
             old = _code_of(holder)
@@ -91,13 +70,6 @@ def _code_of(holder: Any) -> types.CodeType:
     names = ("__code__", "gi_code", "cr_code", "ag_code")
     code: types.CodeType = next(getattr(holder, name) for name in names if hasattr(holder, name))
     return code
-
-
-def _nested(code: types.CodeType) -> Iterator[types.CodeType]:
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield constant
-            yield from _nested(constant)
 
 
 def _lines(node: ast.stmt) -> range:

@@ -1,34 +1,101 @@
-"""Imports the measured modules from code that the caller makes. No bytecode cache is read or written."""
+"""Lets the caller make the code of a project's modules, whichever import hook finds them.
 
+It steps in where a loader would read or write cached bytecode, and hands a syntax tree to that loader's own
+compiler. So a hook that transforms the source, as typeguard's does, is still at work.
+"""
+
+import ast
+import os
 import sys
 import types
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from fnmatch import fnmatch
-from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+from .syntax import compiled, quietly
 
 # pytest's `python_files`, once it has read its configuration.
 test_files = ["test_*.py", "*_test.py"]
+_OWN_FOLDER = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+
+
+class Origin(NamedTuple):
+    # The name in labels: `package/module.py` for the source, and else the path from the project's root.
+    file: str
+    path: str
+    is_source: bool
+    compile: Callable[[ast.Module], types.CodeType]
+    # Whether its loader changes the tree.
+    is_transformed: bool = False
+
+
+def plain_origin(file: str, path: str, is_source: bool) -> Origin:
+    return Origin(file, path, is_source, lambda tree: compiled(tree, path))
 
 
 class Importer:
     def __init__(self, sources: Sequence[str]) -> None:
         self.sources = sources
-        # Each takes a module's file name in labels, such as `package/module.py`.
-        self.is_wanted: Callable[[str], bool] = lambda _: True
-        self.code: Callable[[str, str], types.CodeType]
+        # Until this is known, only the source is seen.
+        self.root: str | None = None
+        # `None` leaves a module to its loader.
+        self.code: Callable[[Origin], types.CodeType | None] = lambda _: None
+        # Encloses the running of a module of the source.
         self.executing: Callable[[], AbstractContextManager[Any]] = nullcontext
-        self.before_import: Callable[[], None] = lambda: None
-        self.imported: dict[str, ModuleSpec] = {}
+        # By file.
+        self.loaded: dict[str, Origin] = {}
 
     def source_of(self, name: str) -> str | None:
-        return next((each for each in self.sources if name == each or name.startswith(each + ".")), None)
+        """`None` for a test within the source, too."""
+        source = next((each for each in self.sources if f"{name}.".startswith(f"{each}.")), None)
+        return None if source is None or _is_test(name.removeprefix(source)) else source
 
     def install(self) -> None:
-        if self not in sys.meta_path:
-            sys.meta_path.insert(0, self)
+        get_code = SourceFileLoader.get_code
+
+        def code_for(loader: SourceFileLoader, name: str | None) -> types.CodeType | None:
+            origin = self.origin(name or loader.name, loader.path)
+            if origin and type(loader).source_to_code is not SourceFileLoader.source_to_code:
+                transform = quietly(lambda tree: loader.source_to_code(tree, loader.path))
+                origin = origin._replace(compile=transform, is_transformed=True)
+            return self.offer(origin) or get_code(loader, name or loader.name)
+
+        SourceFileLoader.get_code = code_for  # type: ignore[assignment]
+        self.enclose(SourceFileLoader)
+
+    def enclose(self, loader: Any) -> None:
+        execute = loader.exec_module
+
+        def exec_module(own: Any, module: types.ModuleType) -> None:
+            with self.executing() if self.source_of(module.__name__) else nullcontext():
+                execute(own, module)
+
+        # Warnings and tracebacks pass over the frames of the import system, which they know by this name.
+        exec_module.__code__ = exec_module.__code__.replace(co_filename="<frozen importlib._bootstrap_external>")
+        loader.exec_module = exec_module
+
+    def offer(self, origin: Origin | None) -> types.CodeType | None:
+        known = origin and self.loaded.setdefault(origin.file, origin)
+        if not origin or not known or os.path.realpath(known.path) != os.path.realpath(origin.path):
+            return None
+        return self.code(origin)
+
+    def origin(self, name: str, path: str) -> Origin | None:
+        """`None` for a module that is neither the source nor the project's."""
+        as_in_source = name.replace(".", "/") + ("/__init__.py" if os.path.basename(path) == "__init__.py" else ".py")
+        if self.source_of(name):
+            return plain_origin(as_in_source, path, True)
+        if any(name.startswith(f"{source}.") for source in self.sources):
+            return plain_origin(as_in_source, path, False)
+        real = os.path.realpath(path)
+        if self.root is None or not is_within(real, self.root) or is_within(real, _OWN_FOLDER):
+            return None
+        file = Path(real).relative_to(self.root)
+        is_installed = {"site-packages", "dist-packages"} & set(file.parts) or _is_of_python(real, self.root)
+        return None if is_installed else plain_origin(file.as_posix(), path, False)
 
     def forget_earlier_imports(self) -> list[str]:
         """pytest or a plugin may have imported the source itself, before it could be instrumented."""
@@ -37,74 +104,33 @@ class Importer:
             del sys.modules[name]
         return earlier
 
-    def find_spec(
-        self, name: str, path: Sequence[str] | None = None, target: types.ModuleType | None = None
-    ) -> ModuleSpec | None:
-        source = self.source_of(name)
-        if source is None or _is_test(name.removeprefix(source)):
-            return None
-        self.before_import()
-        # pytest's own finder claims a package that is a plugin, to rewrite its assertions.
-        others = [
-            each for each in sys.meta_path if each is not self and not type(each).__module__.startswith("_pytest")
-        ]
-        # `--import-mode=importlib` looks for a package in its own folder.
-        if path and len(path) == 1 and _is_own_folder(Path(next(iter(path))), name):
-            path = [str(Path(next(iter(path))).parent)]
-        specs = (each.find_spec(name, path, target) for each in others if hasattr(each, "find_spec"))
-        spec = next(filter(None, specs), None)
-        if spec is None:
-            return None
-        self.imported[name] = spec
-        file = name.replace(".", "/") + ("/__init__.py" if spec.submodule_search_locations is not None else ".py")
-        if type(spec.loader) is not SourceFileLoader or not self.is_wanted(file):
-            return None
-        spec.loader = _Loader(name, spec.loader.path, file, self)
-        return spec
-
-    def bypassed(self) -> Iterator[str]:
-        """The modules of the source that something else has loaded."""
+    def source_modules(self) -> Iterator[tuple[str, dict[str, Any]]]:
+        """The name and the globals of each that is loaded, by whatever means."""
         for name, module in list(sys.modules.items()):
-            source = self.source_of(name)
-            facts = {} if source is None or _is_test(name.removeprefix(source)) else getattr(module, "__dict__", {})
-            is_own = facts.get("__name__") == name and str(facts.get("__file__")).endswith(".py")
-            if is_own and name not in self.imported:
-                yield name
+            if self.source_of(name) and (names := getattr(module, "__dict__", {})).get("__name__") == name:
+                yield name, names
 
-    def all_files(self) -> Iterator[tuple[str, str]]:
-        """The label and the path of each module in the imported packages, whether or not it was imported."""
+    def source_files(self) -> Iterator[Origin]:
+        """Each module in the imported packages, whether or not it was imported."""
         for source in self.sources:
-            spec = self.imported.get(source)
-            for folder in (spec and spec.submodule_search_locations) or []:
+            for folder in getattr(sys.modules.get(source), "__dict__", {}).get("__path__", []):
                 for path in sorted(Path(folder).rglob("*.py")):
                     parts = path.relative_to(folder).with_suffix("").parts
                     if all(map(str.isidentifier, parts)) and not _is_test(".".join(parts)):
-                        yield "/".join([*source.split("."), *parts]) + ".py", str(path)
+                        yield plain_origin("/".join([*source.split("."), *parts]) + ".py", str(path), True)
+
+
+def is_within(path: str, folder: str) -> bool:
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+
+
+def _is_of_python(path: str, root: str) -> bool:
+    """A conda environment inside the project has the standard library too."""
+    library = os.path.dirname(os.path.realpath(os.__file__))
+    return is_within(path, library) and not is_within(root, library)
 
 
 def _is_test(name_in_source: str) -> bool:
     *folders, last = name_in_source.split(".")
     is_test_file = any(fnmatch(f"{last}.py", pattern) for pattern in ["conftest.py", "tests.py", *test_files])
     return bool(last) and (is_test_file or "tests" in folders)
-
-
-def _is_own_folder(folder: Path, name: str) -> bool:
-    parent, _, last = name.rpartition(".")
-    is_parents = str(folder) in getattr(sys.modules.get(parent), "__path__", ())
-    return folder.name == last and not is_parents and (folder / "__init__.py").is_file()
-
-
-class _Loader(SourceFileLoader):
-    def __init__(self, name: str, path: str, file: str, importer: Importer) -> None:
-        super().__init__(name, path)
-        self._file = file
-        self._importer = importer
-
-    def get_code(self, fullname: str) -> types.CodeType:
-        return self._importer.code(self._file, self.path)
-
-    def exec_module(self, module: types.ModuleType) -> None:
-        # pytest leaves this frame out of its tracebacks.
-        __tracebackhide__ = True
-        with self._importer.executing():
-            super().exec_module(module)

@@ -14,7 +14,7 @@ VARIABLE = "SUITECUT_JOB"
 
 @dataclass
 class Job:
-    # `record`, `isolate`, `warm` or `cold`; see `src/collect/job.rs`.
+    # `record`, `select` or `serve`; see `src/collect/pytest/job.rs`.
     mode: str
     sources: list[str]
     # For scratch files.
@@ -23,14 +23,11 @@ class Job:
     events: str
     # The variables that were changed to load this plugin, as they were before.
     environment: dict[str, str | None]
-    program: int
-    workers: int
-    memory_bytes: int
-    all_killers: bool
-    # Each with `name`, `seconds` and `is_kept`.
-    tests: list[dict[str, Any]]
-    # Each with `label`, `file`, `path`, and the hexadecimal mask of the `tests` that may infect it.
-    mutants: list[dict[str, str]]
+    # Those to run, in their order. For a server, all that were measured.
+    tests: list[str]
+    # One for each server: the fields of `relocation.Copy`.
+    copies: list[dict[str, Any]]
+    memory_bytes: int | None
 
     @staticmethod
     def from_environment() -> "Job | None":
@@ -47,11 +44,14 @@ class Job:
             else:
                 os.environ[name] = value
 
-    def report(self, *events: dict[str, Any]) -> None:
+    def report(self, events: list[dict[str, Any]]) -> None:
         """In one write, since other processes append to the same file."""
-        lines = "".join(json.dumps(event, ensure_ascii=False) + "\n" for event in events)
         with open(self.events, "ab", buffering=0) as file:
-            file.write(lines.encode(errors="replace"))
+            file.write(b"".join(map(as_line, events)))
+
+
+def as_line(message: object) -> bytes:
+    return json.dumps(message, ensure_ascii=False).encode(errors="replace") + b"\n"
 
 
 def name_of(test: pytest.Item | pytest.TestReport) -> str:

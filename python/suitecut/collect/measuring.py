@@ -1,23 +1,19 @@
-"""Instruments the source as it is imported, and sorts what is hit by whom it is to be charged to."""
+"""Sorts what is hit by whom it is to be charged to."""
 
 import atexit
 import functools
-import hashlib
-import os
 import sys
-import threading
 import types
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from pathlib import Path
 from typing import Any
 
-from . import edits, probes, sites
+from . import probes, sites
 from .importer import Importer
 from .sites import Hits
-from .statements import instrument
+from .stopwatch import Stopwatch
 
 _STARTS_A_PROCESS = frozenset(
     {"subprocess.Popen", "os.system", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.exec"}
@@ -25,17 +21,14 @@ _STARTS_A_PROCESS = frozenset(
 
 
 class Measuring:
-    def __init__(self, sources: list[str]) -> None:
-        self.events: list[dict[str, Any]] = []
+    def __init__(self, importer: Importer, stopwatch: Stopwatch) -> None:
         self.at_import = Hits()
         # What imports hit since the last test began. `None` until collection is over.
         self.late_import: Hits | None = None
-        self.importer = Importer(sources)
-        self.importer.code = self._code
-        self.importer.executing = self._importing
-        self._codes: dict[str, types.CodeType] = {}
+        self._importer = importer
+        self._stopwatch = stopwatch
         self._charged: list[Hits] = [self.at_import]
-        self._lock = threading.RLock()
+        importer.executing = self._importing
         atexit.register(self._outlive_builtins, probes.publish())
         self._watch_for_processes()
 
@@ -63,44 +56,8 @@ class Measuring:
                 self.late_import.add(hits)
 
     def settle(self) -> None:
-        self._charged[-1].add(sites.take())
-
-    def _code(self, file: str, path: str) -> types.CodeType:
-        with self._lock:
-            if path not in self._codes:
-                self._codes[path] = self._instrumented(file, path)
-            return self._codes[path]
-
-    def _instrumented(self, file: str, path: str) -> types.CodeType:
-        try:
-            tree, catalog = instrument(edits.parse(path), file)
-            code, labels = edits.compiled(tree, path), list(catalog.changes)
-        except RecursionError:
-            self.events.append({"unmeasured": file})
-            return compile(Path(path).read_bytes(), path, "exec", dont_inherit=True)
-        self.events.append({"module": {"file": file, "path": os.path.realpath(path), "labels": labels}})
-        return code
-
-    def add_unimported(self) -> None:
-        """Their mutants are alive, and belong in a score."""
-        self.events += [{"unmeasured": name} for name in self.importer.bypassed()]
-        known = set(map(os.path.realpath, self._codes))
-        for file, path in self.importer.all_files():
-            try:
-                if os.path.realpath(path) not in known:
-                    self._code(file, path)
-            except (OSError, SyntaxError, ValueError):
-                self.events.append({"unmeasured": file})
-
-    def fingerprint(self, root: Path, others: set[str]) -> str:
-        """Of the source, of `others`, and of every module under `root` that is not an installed package's."""
-        files = [getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())]
-        own = {file for file in files if isinstance(file, str) and file.startswith(str(root))}
-        digest = hashlib.sha256()
-        for path in sorted({*self._codes, *others, *(file for file in own if "site-packages" not in file)}):
-            if os.path.isfile(path) and not path.startswith(os.path.dirname(os.path.dirname(__file__))):
-                digest.update(Path(path).read_bytes())
-        return digest.hexdigest()
+        with self._stopwatch.aside():
+            self._charged[-1].add(sites.take())
 
     def _watch_for_processes(self) -> None:
         charged = self._charged
@@ -124,5 +81,7 @@ class Measuring:
 
     def _outlive_builtins(self, names: dict[str, Any]) -> None:
         """Python resets the built-in names before the last finalisers run."""
-        for name in self.importer.imported:
-            getattr(sys.modules.get(name), "__dict__", {}).update(names)
+        paths = {origin.path for origin in self._importer.loaded.values()}
+        for module in list(sys.modules.values()):
+            if type(module) is types.ModuleType and vars(module).get("__file__") in paths:
+                vars(module).update(names)

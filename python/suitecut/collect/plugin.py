@@ -1,40 +1,52 @@
 """What `suitecut collect` has pytest load, before any conftest or other plugin."""
 
+import os
 import sys
+from collections.abc import Generator
 from pathlib import Path
 
 import pytest
 
 from . import importer
 from .job import Job
+from .recording import Recording
+from .rewriting import include_rewritten_modules
 
 _job = Job.from_environment()
+_importer = importer.Importer(_job.sources if _job else [])
 
 
 def pytest_addoption(pluginmanager: pytest.PytestPluginManager) -> None:
     if _job is None:
         return
     sys.dont_write_bytecode = True
-    if _job.mode in ("record", "isolate"):
-        from .recording import Recording
-
-        pluginmanager.register(Recording(_job))
+    _importer.install()
+    include_rewritten_modules(_importer)
     if _job.mode != "record":
-        from .forking import Forking
+        from .repeating import Repeating
 
-        pluginmanager.register(Forking(_job))
+        pluginmanager.register(Repeating(_job))
+    if _job.mode == "serve":
+        from .serving import Serving
+
+        pluginmanager.register(Serving(_job, _importer, pluginmanager))
+    else:
+        pluginmanager.register(Recording(_job, _importer, _job.report))
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
-    if _job:
-        importer.test_files[:] = early_config.getini("python_files")
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, None, None]:
+    importer.test_files[:] = early_config.getini("python_files")
+    _importer.root = os.path.realpath(early_config.rootpath)
+    return (yield)
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_configure(config: pytest.Config) -> None:
     if _job and hasattr(config, "cache"):
-        config.cache._cachedir = Path(_job.folder, "cache")
+        # A server's temporary folder is restored with its copy.
+        folder = os.environ["TMPDIR"] if _job.mode == "serve" else _job.folder
+        config.cache._cachedir = Path(folder, "pytest-cache")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -2,41 +2,66 @@
 
 import os
 import sys
-from collections.abc import Generator
+import threading
+from collections.abc import Callable, Generator
 from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import pytest
 
+from . import strays
 from .caches import Caches
+from .code_cache import CodeCache
+from .importer import Importer
+from .instrumenting import Event, Instrumenting
 from .job import Job, name_of
 from .measuring import Measuring
+from .outcomes import outcome_of
 from .sites import Hits
+from .stopwatch import Stopwatch, calendar_seconds
+from .syntax import digest, read
 
-_OUTCOMES = ["passed", "skipped", "failed"]
+
+@dataclass
+class _Shared:
+    """One life of a fixture that outlives a test."""
+
+    hits: Hits = field(default_factory=Hits)
+    users: list[str] = field(default_factory=list)
+    seconds: float = 0.0
+    teardown: ExitStack = field(default_factory=ExitStack)
+
+    def pay(self, seconds: float) -> None:
+        self.seconds += seconds
 
 
 class Recording:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, importer: Importer, send: Callable[[list[Event]], None]) -> None:
         self._job = job
-        self._measuring = Measuring(job.sources)
-        self._measuring.events += [{"early": name} for name in self._measuring.importer.forget_earlier_imports()]
-        self._measuring.importer.install()
-        self._caches = Caches(self._measuring.importer)
-        # What the fixtures that outlive a test hit while they were set up.
-        self._fixtures: dict[pytest.FixtureDef[Any], Hits] = {}
-        self._users: dict[pytest.FixtureDef[Any], list[str]] = {}
-        self._teardowns: dict[pytest.FixtureDef[Any], ExitStack] = {}
+        self._importer = importer
+        self._send = send
+        self._events: list[Event] = [{"early": name} for name in importer.forget_earlier_imports()]
+        self._stopwatch = Stopwatch()
+        self._cache = CodeCache(os.path.join(job.folder, "instrumented"))
+        if job.mode != "record":
+            self._cache.load(with_sites=True)
+        self._instrumenting = Instrumenting(importer, self._cache, self._stopwatch, self._events)
+        self._measuring = Measuring(importer, self._stopwatch)
+        self._caches = Caches(importer)
+        self._fixtures: dict[pytest.FixtureDef[Any], _Shared] = {}
         self._reports: list[pytest.TestReport] = []
         self._test = Hits()
+        self._has_checked = False
 
-    def _report(self, *events: dict[str, Any]) -> None:
-        self._job.report(*self._measuring.events, *events)
-        self._measuring.events.clear()
+    def _report(self, *events: Event) -> None:
+        self._send([*self._events, *events])
+        self._events.clear()
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         if not hasattr(session.config, "workerinput"):
-            self._report({"session": os.getpid()})
+            self._report({"session": {"root": os.path.realpath(session.config.rootpath), "working": os.getcwd()}})
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
@@ -44,43 +69,66 @@ class Recording:
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self._measuring.settle()
-        self._report(
-            {"collected": [name_of(item) for item in session.items]}, {"import": _encoded(self._measuring.at_import)}
-        )
-        self._caches.before_test()
+        with self._stopwatch.aside():
+            names, at_import = [name_of(item) for item in session.items], _encoded(self._measuring.at_import)
+            # pytest-xdist's own thread is not in a worker that collects by itself.
+            has_threads = threading.active_count() > 1 and not hasattr(session.config, "workerinput")
+            self._caches.before_test()
+            collected = {"tests": names, "hits": at_import, "has_threads": has_threads, "time": calendar_seconds()}
+            self._report({"collected": collected})
 
     @pytest.hookimpl(wrapper=True)
     def pytest_fixture_setup(self, fixturedef: "pytest.FixtureDef[Any]") -> Generator[None, object, object]:
         if fixturedef.scope == "function":
             return (yield)
-        self._fixtures[fixturedef] = hits = Hits()
+        self._fixtures[fixturedef] = shared = _Shared()
+        try:
+            with self._stopwatch.aside(shared.pay), self._measuring.charging(shared.hits):
+                return (yield)
+        finally:
+            self._test.add(shared.hits)
+            # The last finaliser to be added is the first to run.
+            fixturedef.addfinalizer(lambda: self._begin_teardown(shared))
+
+    def _begin_teardown(self, shared: _Shared) -> None:
+        """It runs after whichever test comes last, but only for the fixture's users."""
+        hits = Hits()
+
+        def report() -> None:
+            self._events.append({"shared": {"tests": shared.users, "hits": _encoded(hits), "seconds": shared.seconds}})
+
+        shared.teardown.callback(report)
+        shared.teardown.enter_context(self._stopwatch.aside(shared.pay))
+        shared.teardown.enter_context(self._measuring.charging(hits))
+
+    def pytest_fixture_post_finalizer(self, fixturedef: "pytest.FixtureDef[Any]") -> None:
+        if shared := self._fixtures.pop(fixturedef, None):
+            shared.teardown.close()
+
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_runtest_call(self) -> Generator[None, None, None]:
+        hits = Hits()
         try:
             with self._measuring.charging(hits):
                 return (yield)
         finally:
             self._test.add(hits)
-            # The last finaliser to be added is the first to run.
-            fixturedef.addfinalizer(lambda: self._begin_teardown(fixturedef))
+            # Of a doctest, or a test that a library wrote, nothing can be seen.
+            is_watched = any(file in self._importer.loaded and not self._is_source(file) for file in hits.hit)
+            self._has_checked = hits.has_checked or not is_watched
 
-    def _begin_teardown(self, fixture: "pytest.FixtureDef[Any]") -> None:
-        """It runs after whichever test comes last, but only for the fixture's users."""
-        hits, users = Hits(), self._users.pop(fixture, [])
-        self._teardowns[fixture] = teardown = ExitStack()
-        teardown.callback(lambda: self._measuring.events.append({"shared": {"tests": users, "hits": _encoded(hits)}}))
-        teardown.enter_context(self._measuring.charging(hits))
-
-    def pytest_fixture_post_finalizer(self, fixturedef: "pytest.FixtureDef[Any]") -> None:
-        if teardown := self._teardowns.pop(fixturedef, None):
-            teardown.close()
+    def _is_source(self, file: str) -> bool:
+        return self._importer.loaded[file].is_source
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_teardown(self, item: pytest.Item) -> Generator[None, None, None]:
         # The request also knows the fixtures that the test asked for as it ran.
         used = getattr(getattr(item, "_request", None), "fixturenames", ())
-        for fixture, hits in self._fixtures.items():
-            if fixture.argname in used and fixture.cached_result is not None:
-                self._test.add(hits)
-                self._users.setdefault(fixture, []).append(name_of(item))
+        with self._stopwatch.aside():
+            for fixture, shared in self._fixtures.items():
+                if fixture.argname in used:
+                    self._test.add(shared.hits)
+                    shared.users.append(name_of(item))
         return (yield)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -88,36 +136,63 @@ class Recording:
         if not hasattr(report, "node"):
             self._reports.append(report)
         elif report.when not in ("setup", "call", "teardown"):
-            self._report({"test": {"name": name_of(report), "outcome": "failed"}})
+            self._report({"crashed": name_of(report)})
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
-        self._test, self._reports = Hits(), []
-        self._measuring.late_import = late_import = Hits()
-        self._caches.before_test()
+        with self._stopwatch.aside():
+            self._test, self._reports, self._has_checked = Hits(), [], False
+            self._measuring.late_import = late_import = Hits()
+            self._caches.before_test()
+            strays.note_running_threads()
+        start = self._stopwatch.now()
         with self._measuring.charging(self._test):
             result = yield
-        outcomes = [report.outcome for report in self._reports if report.outcome in _OUTCOMES]
-        test = {
-            "name": name_of(item),
-            "outcome": max(outcomes, key=_OUTCOMES.index, default="skipped"),
-            "seconds": sum(report.duration for report in self._reports),
-            "has_subprocess": self._test.has_subprocess,
-            "is_cached": self._caches.have_served(),
-            "hits": _encoded(self._test),
-            "late_import": _encoded(late_import),
-        }
-        self._report({"test": test})
+        seconds = self._stopwatch.now() - start
+        with self._stopwatch.aside():
+            test = {
+                "name": name_of(item),
+                "outcome": outcome_of(self._reports),
+                "seconds": seconds,
+                "has_checked": self._has_checked or not isinstance(item, pytest.Function),
+                "has_subprocess": self._test.has_subprocess,
+                "is_cached": self._caches.have_served(),
+                "hits": _encoded(self._test),
+                "stray": {file: (f"{mask:x}", "0") for file, mask in self._test.stray.items()},
+                "late_import": _encoded(late_import),
+            }
+            self._report({"test": test})
         return result
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        imported = [name for name in self._job.sources if name in self._measuring.importer.imported]
-        if not session.config.pluginmanager.has_plugin("dsession"):
-            self._measuring.add_unimported()
-            files = {str(session.config.inipath), *(str(item.path) for item in session.items)}
-            fingerprint = f"{sys.version} {self._measuring.fingerprint(session.config.rootpath, files)}"
-            self._report({"end": {"imported": imported, "fingerprint": fingerprint}})
+        if self._job.mode != "record" or session.config.pluginmanager.has_plugin("dsession"):
+            return
+        with self._stopwatch.aside():
+            self._cache.save(with_sites=True)
+            self._instrumenting.describe_the_rest()
+            settings = session.config.inipath
+            modules = dict(self._importer.source_modules())
+            files = [names["__file__"] for names in modules.values() if names.get("__file__")]
+        end = {
+            "imported": [name for name in self._job.sources if name in modules or self._was_loaded(name)],
+            "packages": sorted(set(filter(None, map(_outermost_package, files)))),
+            "environment": f"{sys.version} {digest(read(str(settings))) if settings else ''}",
+            "overhead": self._stopwatch.overhead,
+        }
+        self._report({"end": end})
+
+    def _was_loaded(self, name: str) -> bool:
+        """A test may have taken it out of `sys.modules` again."""
+        path = name.replace(".", "/")
+        return any(file in self._importer.loaded for file in (f"{path}.py", f"{path}/__init__.py"))
+
+
+def _outermost_package(file: str) -> str | None:
+    package, folder = None, Path(file).resolve().parent
+    while (folder / "__init__.py").is_file() and folder != folder.parent:
+        package, folder = str(folder), folder.parent
+    return package
 
 
 def _encoded(hits: Hits) -> dict[str, tuple[str, str]]:

@@ -31,17 +31,30 @@ class Site:
         # The last operand of an evaluation that has not ended.
         self.held = NOTHING
 
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self.file, self.first, self.all.bit_length(), self.on_reach, self.sure, self.links
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        Site.__init__(self, *state[:3])
+        self.on_reach, self.sure, self.links = state[3:]
+
 
 # Instrumented code tests `on[key]` before it calls a probe, except deep in an expression.
 on: list[bool] = []
 sites: list[Site] = []
 touched: set[int] = set()
+# Those that a thread reached which was running before the test began.
+strayed: set[int] = set()
 
 
 def add(site: Site) -> int:
     sites.append(site)
     on.append(True)
     return len(sites) - 1
+
+
+# Every check in a test or its helpers marks this one site.
+CHECK = add(Site("", 0, 1))
 
 
 def found(key: int, mask: int) -> None:
@@ -59,13 +72,15 @@ class Hits:
     def __init__(self) -> None:
         self.hit: dict[str, int] = {}
         self.sure: dict[str, int] = {}
-        self.has_subprocess = False
+        self.stray: dict[str, int] = {}
+        self.has_subprocess = self.has_checked = False
 
     def add(self, other: "Hits") -> None:
-        for own, theirs in (self.hit, other.hit), (self.sure, other.sure):
+        for own, theirs in (self.hit, other.hit), (self.sure, other.sure), (self.stray, other.stray):
             for file, mask in theirs.items():
                 own[file] = own.get(file, 0) | mask
         self.has_subprocess |= other.has_subprocess
+        self.has_checked |= other.has_checked
 
 
 def take() -> Hits:
@@ -81,4 +96,9 @@ def take() -> Hits:
         sure[site.file] = sure.get(site.file, 0) | (mask & site.sure) << site.first
         site.pending, site.visits, site.held = site.all, 0, NOTHING
         on[key] = True
+    while strayed:
+        site = sites[strayed.pop()]
+        hits.stray[site.file] = hits.stray.get(site.file, 0) | site.all << site.first
+    hits.has_checked = bool(hit.pop("", 0))
+    hits.stray.pop("", 0)
     return hits

@@ -1,7 +1,7 @@
 """Instruments a module: the branches of its statements, and the expressions in them."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,13 +10,14 @@ from .catalog import ALL, Catalog
 from .expressions import Expressions
 from .headroom import headroom
 from .mutants import changed
+from .outline import Unit
 from .snippets import At
 
 
 @headroom()
-def instrument(tree: ast.Module, file: str) -> tuple[ast.Module, Catalog]:
+def instrument(tree: ast.Module, file: str, units: Sequence[Unit] = ()) -> tuple[ast.Module, Catalog]:
     catalog = Catalog(file)
-    return changed(tree, body=_Statements(catalog).block(tree.body)), catalog
+    return changed(tree, body=_Statements(catalog, units).block(tree.body)), catalog
 
 
 @contextmanager
@@ -28,13 +29,22 @@ def _setting(owner: object, name: str, value: bool) -> Iterator[None]:
 
 
 class _Statements(Expressions):
+    def __init__(self, catalog: Catalog, units: Sequence[Unit]) -> None:
+        super().__init__(catalog)
+        self._units = {unit.node: position for position, unit in enumerate(units)}
+
     def block(self, body: list[ast.stmt]) -> list[ast.stmt]:
-        return [self._statement(node) for node in body]
+        outer, probed = self.catalog.unit, []
+        for node in body:
+            self.catalog.unit = self._units.get(node, outer)
+            probed.append(self._statement(node))
+        self.catalog.unit = outer
+        return probed
 
     def child(self, node: Any) -> Any:
         if isinstance(node, ast.ExceptHandler):
             return changed(node, body=self._entered(node, "except", node.body))
-        return self._statement(node) if isinstance(node, ast.stmt) else super().child(node)
+        return self.block([node])[0] if isinstance(node, ast.stmt) else super().child(node)
 
     def _entered(self, node: Any, text: str, body: list[ast.stmt]) -> list[ast.stmt]:
         return [At(node).marker(self.catalog.site([mutants.branch(node, text)], ALL)), *self.block(body)]

@@ -10,8 +10,8 @@ from itertools import takewhile
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from ..collect.edits import compiled, parse
 from ..collect.importer import Importer
+from ..collect.syntax import compiled, parse
 from .refusal import Refusal, described
 
 _FIND = """\
@@ -69,9 +69,8 @@ class Source:
             raise Refusal(f"importing it raised {described(error)}", fix, lines[-1] if lines else None) from None
 
     def _import(self, code: CodeType) -> ModuleType:
-        importer, own = Importer([self._name]), self._name.replace(".", "/")
-        importer.is_wanted = lambda file: file.removesuffix(".py").removesuffix("/__init__") == own
-        importer.code = lambda file, path: code
+        importer = Importer([self._name])
+        importer.code = lambda origin: code if Path(origin.path) == self.path else None
         importer.install()
         module = importlib.import_module(self._name)
         if Path(module.__file__ or "") != self.path:

@@ -1,6 +1,8 @@
 """Instruments a source file, and names what has been hit."""
 
-from suitecut.collect import edits, probes, sites
+from collections import Counter
+
+from suitecut.collect import probes, sites, syntax
 from suitecut.collect.statements import instrument
 
 
@@ -11,6 +13,14 @@ def executed(code, **names):
     return names
 
 
+def _labels(changes):
+    seen = Counter()
+    for change in changes:
+        label = f"program.py:{change.line}:{change.column + 1} {change.operator}: {change.text}"
+        seen[label] += 1
+        yield label if seen[label] == 1 else f"{label} #{seen[label]}"
+
+
 class Measured:
     def __init__(self, folder, source):
         path = folder / "program.py"
@@ -18,9 +28,9 @@ class Measured:
         self.path = str(path)
         probes.publish()
         sites.take()
-        tree, catalog = instrument(edits.parse(self.path), "program.py")
-        self.code = edits.compiled(tree, self.path)
-        self.labels = list(catalog.changes)
+        tree, catalog = instrument(syntax.parse(self.path), "program.py")
+        self.code = syntax.compiled(tree, self.path)
+        self.labels = list(_labels(catalog.changes))
         self.mutants = [label for label in self.labels if " branch: " not in label]
 
     def take(self):

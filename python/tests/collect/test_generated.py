@@ -71,15 +71,16 @@ def test_a_mutant_behaves_as_the_edited_text_does(tmp_path, seeds=range(250, 260
         source, _ = generate(seed)
         program, cases = Measured(tmp_path, source), inputs(seed, 4)
         World(program.code)
-        at_import, mutable = program.take(), Mutable(FILE, program.path)
+        at_import, mutable = program.take(), Mutable(program.path)
         path = str((tmp_path / f"{seed}.py").resolve())
         live = World(compile(source, path, "exec"))
         holders = live_holders([path])[path]
         codes = [holder.__code__ for holder in holders]
         for label in program.mutants:
             expected = seen(compile(edited(source, label), FILE, "exec"), cases)
-            assert seen(mutable.code(label, FILE), cases) == expected, f"{label}\n{source}"
-            if label not in at_import and mutable.switch_on(label, holders):
+            position = program.labels.index(label)
+            assert seen(compile(mutable.tree(position), FILE, "exec"), cases) == expected, f"{label}\n{source}"
+            if label not in at_import and mutable.switch_on(position, holders):
                 assert [live.run(case) for case in cases] == expected, f"{label}\n{source}"
                 switched += 1
             for holder, code in zip(holders, codes, strict=True):

@@ -131,7 +131,7 @@ def switched_on(folder, source, change):
     program = Measured(folder.resolve(), source)
     names = executed(compile(source, program.path, "exec"))
     (label,) = (label for label in program.mutants if label.endswith(change))
-    is_on = Mutable("program.py", program.path).switch_on(label, live_holders([program.path])[program.path])
+    is_on = Mutable(program.path).switch_on(program.labels.index(label), live_holders([program.path])[program.path])
     return names if is_on else None
 
 

@@ -7,10 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::import::gzip;
 use crate::matrix::Kills;
-use crate::message::{Warning, counted, examples};
 use crate::versioned;
 
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 #[derive(Deserialize, Serialize)]
 pub struct Companion {
@@ -21,6 +20,56 @@ pub struct Companion {
     pub requirements: usize,
     pub tests: Vec<StoredTest>,
     pub mutants: Vec<StoredMutant>,
+    // Format 1 has nothing from here on.
+    #[serde(default)]
+    pub functions: Vec<Function>,
+    #[serde(default)]
+    pub columns: Vec<Column>,
+    #[serde(default)]
+    pub left_out: Vec<LeftOut>,
+    pub clock: Option<StoredClock>,
+}
+
+/// A function, or a statement outside any.
+#[derive(Deserialize, Serialize)]
+pub struct Function {
+    pub file: String,
+    pub name: String,
+    pub fingerprint: String,
+}
+
+/// A requirement. All but its label and line make its identity.
+#[derive(Deserialize, Serialize)]
+pub struct Column {
+    pub label: String,
+    /// A position among the functions.
+    pub function: usize,
+    pub line: u32,
+    /// How many of its function's earlier requirements have its kind and change.
+    pub position: u32,
+    pub kind: String,
+    pub change: String,
+}
+
+/// The tests that reach a function's code that has no requirements, all by their positions.
+#[derive(Deserialize, Serialize)]
+pub struct LeftOut {
+    pub function: usize,
+    pub tests: Vec<usize>,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct StoredClock {
+    pub fixed_seconds: f64,
+    pub processes: usize,
+    pub shared: Vec<StoredShared>,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct StoredShared {
+    pub seconds: f64,
+    /// By their positions.
+    pub tests: Vec<usize>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -32,6 +81,14 @@ pub struct StoredTest {
     pub keep: Option<Keep>,
     /// Whether it hit nothing but what ran at import.
     pub unmeasured: bool,
+    #[serde(default)]
+    pub checks_nothing: bool,
+    /// The names of the earlier tests that have to run too.
+    #[serde(default)]
+    pub needs: Vec<String>,
+    /// The columns that only threads reached which were running before it began.
+    #[serde(default)]
+    pub stray: Vec<usize>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -48,6 +105,8 @@ pub enum Outcome {
     NotRun,
     Skipped,
     Passed,
+    ExpectedFailure,
+    Flaky,
     Failed,
 }
 
@@ -58,6 +117,7 @@ pub enum Keep {
     Subprocess,
     Cache,
     Import,
+    Uninstrumented,
     NeedsOthers,
     NotRun,
 }
@@ -75,14 +135,19 @@ pub enum State {
 }
 
 impl Companion {
-    pub fn new(
-        kills: Kills,
-        requirements: usize,
-        tests: Vec<StoredTest>,
-        mutants: Vec<StoredMutant>,
-    ) -> Self {
-        let version = env!("CARGO_PKG_VERSION").to_owned();
-        Self { format_version: FORMAT_VERSION, version, kills, requirements, tests, mutants }
+    pub fn new(kills: Kills, requirements: usize) -> Self {
+        Self {
+            format_version: FORMAT_VERSION,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            kills,
+            requirements,
+            tests: Vec::new(),
+            mutants: Vec::new(),
+            functions: Vec::new(),
+            columns: Vec::new(),
+            left_out: Vec::new(),
+            clock: None,
+        }
     }
 
     /// A matrix that was packed later still has the same one.
@@ -93,36 +158,10 @@ impl Companion {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        let damaged = |error| {
-            Error::new(format!("this file is damaged: {error}")).fix("collect the matrix again")
-        };
         versioned::parse(text, "file", FORMAT_VERSION, damaged)
     }
+}
 
-    /// A warning for each reason that some test is always kept for.
-    pub fn kept_tests(&self) -> impl Iterator<Item = Warning> {
-        let reasons = [
-            (Keep::Subprocess, "started a subprocess, in which nothing is measured"),
-            (
-                Keep::Cache,
-                "used a cache that an earlier test had filled (--confirm measures these)",
-            ),
-            (
-                Keep::Import,
-                "set off an import that later tests may rely on (--confirm measures these)",
-            ),
-            (Keep::NeedsOthers, "failed when run alone, and so killed nothing"),
-            (Keep::NotRun, "never ran"),
-        ];
-        reasons.into_iter().filter_map(|(reason, why)| {
-            let tests = self.tests.iter().filter(|test| test.keep == Some(reason));
-            let names: Vec<&str> = tests.map(|test| test.name.as_str()).collect();
-            let message = format!(
-                "reduce keeps {} that {why}: {}",
-                counted(names.len(), "test"),
-                examples(&names)
-            );
-            (!names.is_empty()).then(|| Warning::new("kept-tests", message))
-        })
-    }
+pub fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("this file is damaged: {cause}")).fix("collect the matrix again")
 }

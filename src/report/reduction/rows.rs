@@ -74,6 +74,7 @@ fn label(reason: Reason) -> &'static str {
         Reason::Forced => "Kept by policy",
         Reason::Only => "Kept for what only they cover",
         Reason::Cover => "Kept for --cover",
+        Reason::Prerequisite => "Kept for a test that needs them",
         Reason::Group => "Kept with their group",
         Reason::Redundant => "Kept, though not needed",
         Reason::Forbidden => "Dropped as forbidden",

@@ -17,6 +17,8 @@ pub enum Reason {
     Only,
     /// Kept, and a requirement would have fewer tests than `--cover` asks for.
     Cover,
+    /// Kept, and another kept test needs it to run first.
+    Prerequisite,
     /// Kept, and the suite needs its group.
     Group,
     /// Kept, though the suite would do without it.
@@ -55,12 +57,13 @@ impl Explainer<'_> {
         });
         let can_stand_in = self.policy.evidence.can_stand_in(test);
         let is_silent =
-            || self.hit_count(test) == 0 && self.matrix.mutants_run_by(test).next().is_none();
+            || self.matrix.rows.size(test) == 0 && self.matrix.reached_by(test).next().is_none();
         let reason = match is_kept {
             true if !can_stand_in && self.policy.forced.contains(test) => Reason::Unjudged,
             true if self.policy.forced.contains(test) => Reason::Forced,
             true if !alone.is_empty() => Reason::Only,
             true if !short.is_empty() => Reason::Cover,
+            true if !self.kept_dependents(test).is_empty() => Reason::Prerequisite,
             true if !self.group_needs(test).is_empty() => Reason::Group,
             true => Reason::Redundant,
             false if self.policy.forbidden.contains(test) => Reason::Forbidden,
@@ -70,6 +73,10 @@ impl Explainer<'_> {
             false => Reason::Loses,
         };
         Facts { test, is_kept, reason, directive: self.directives[test], alone, short }
+    }
+
+    pub(super) fn kept_dependents(&self, test: TestId) -> Vec<TestId> {
+        self.policy.dependents_of(test).filter(|&other| self.suite.contains(other)).collect()
     }
 
     /// Other kept tests that together hit all of its requirements that any of them hits.

@@ -43,6 +43,8 @@ impl Explainer<'_> {
         let mut passages: Vec<Passage> = [
             (reason == Reason::Group).then(|| self.for_its_group(test)),
             (reason == Reason::Redundant).then(|| Passage::plain("The suite does not need it.")),
+            self.on_dependents(test),
+            self.on_checks(test),
             self.on_no_hits(facts),
             (!facts.alone.is_empty()).then(|| self.on_alone(facts, hits)),
             (!facts.short.is_empty()).then(|| self.on_short(facts)),
@@ -80,11 +82,26 @@ impl Explainer<'_> {
         Passage::of(format!("{lead}{sentence}"), others, Item::Test)
     }
 
+    fn on_dependents(&self, test: TestId) -> Option<Passage> {
+        let tests = self.kept_dependents(test);
+        let sentence = format!("It has to run before {}.", counted(tests.len(), "kept test"));
+        (!tests.is_empty()).then(|| Passage::of(sentence, &tests, Item::Test))
+    }
+
+    fn on_checks(&self, test: TestId) -> Option<Passage> {
+        let checks_nothing = self.matrix.details.test(test)?.checks_nothing;
+        (checks_nothing && self.policy.evidence.is_heeded()).then(|| {
+            Passage::plain(
+                "It checks nothing, so it counts only for what no test covers that does.",
+            )
+        })
+    }
+
     fn on_no_hits(&self, facts: &Facts) -> Option<Passage> {
-        if self.hit_count(facts.test) > 0 || !self.policy.evidence.can_stand_in(facts.test) {
+        if self.matrix.rows.size(facts.test) > 0 || !self.policy.evidence.can_stand_in(facts.test) {
             return None;
         }
-        let reached: Vec<_> = self.matrix.mutants_run_by(facts.test).collect();
+        let reached: Vec<_> = self.matrix.reached_by(facts.test).collect();
         let sentence = match (reached.len(), facts.reason) {
             (0, Reason::Unmeasured) => "It hits nothing in the input, so it was dropped on no \
                 evidence; --keep-unmeasured keeps it."

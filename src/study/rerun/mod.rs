@@ -59,7 +59,7 @@ impl<'a> Runs<'a> {
         let (mut kept, unknown) = find_tests(old, new.tests());
         // Under Jest, Stryker lists the tests that were left out too, as reaching nothing.
         let is_idle =
-            |&test: &TestId| new.rows.size(test) == 0 && new.mutants_run_by(test).next().is_none();
+            |&test: &TestId| new.rows.size(test) == 0 && new.reached_by(test).next().is_none();
         let idle = ids(new.tests.len()).filter(|_| new.reach.is_some()).filter(is_idle);
         idle.filter_map(|test| old.tests.find(new.tests.get(test)))
             .for_each(|test| kept.remove(test));
@@ -86,11 +86,13 @@ impl<'a> Runs<'a> {
         let mut repair = Policy {
             groups: policy.groups.clone(),
             forbidden: policy.forbidden.clone(),
+            prerequisites: policy.prerequisites.clone(),
             ..Policy::plain(old, true)
         };
         for test in lost.iter().flat_map(|at| self.dropped_suspects(at)) {
-            policy.group_of(&test).iter().for_each(|&fellow| repair.forced.insert(fellow));
+            repair.forced.insert(test);
         }
+        policy.complete(&mut repair.forced);
         let outcome =
             reduce_under(&self.offers(&lost), &repair, &Options::default(), &Watch::NONE)?;
         let is_in_new = |&test: &TestId| self.new.tests.find(old.tests.get(test)).is_some();

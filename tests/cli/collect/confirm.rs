@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use super::{PICK, PICK_TESTS, PYTEST, assert_hits, collect, columns, project};
-use crate::run::PROGRAM;
+use crate::run::{Folder, PROGRAM};
 
 #[test]
 #[ignore = "needs what scripts/test installs"]
@@ -75,14 +75,18 @@ def test_late():
 #[test]
 #[ignore = "needs what scripts/test installs"]
 fn a_hang_a_crash_and_a_flood_are_kills_and_leave_no_process() {
-    let source = "import os
+    let outside = Folder::new();
+    let source = &format!(
+        "import os
 def spin(n):
     while n: n -= 1
 def end(now):
-    if now: os.system('for s in env setsid; do $s sleep 60 & echo $! >> pids; done'); os.abort()
+    if now: os.system('for s in env setsid; do $s sleep 60 & echo $! >> {}; done'); os.abort()
 def flood(big):
     if big: bytearray(1 << 30)
-";
+",
+        outside.path("pids").display()
+    );
     let tests = "def test_spin(): calc.spin(2)\ndef test_end(): calc.end(0)\ndef test_flood(): calc.flood(0)\n";
     let folder = project(source, tests);
     collect(&folder, &["--confirm", "--memory-limit=500"], &[])
@@ -96,23 +100,10 @@ def flood(big):
             ("7:8 condition: forced True", "flood"),
         ],
     );
-    for pid in folder.read("pids").lines() {
+    for pid in outside.read("pids").lines() {
         let state = Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
         assert!(state.is_empty() || state.starts_with(b"Z"));
     }
-}
-
-#[test]
-#[ignore = "needs what scripts/test installs"]
-fn a_test_that_needs_another_kills_nothing_and_is_kept() {
-    let tests = "
-seen = []
-def test_prepares(): seen.append(1)
-def test_relies(): calc.one(); assert seen
-";
-    let folder = project("def one(): return 1\n", tests);
-    collect(&folder, &["--confirm"], &[]).ok().says(&["failed when run alone", "test_relies"]);
-    assert_hits(&folder, &[("1:19 constant: 1 -> 2", "")]);
 }
 
 #[test]
@@ -121,11 +112,12 @@ fn an_interrupted_run_resumes_unless_the_code_has_changed() {
     // The mutant of `two` waits for as long as the file `hold` is there.
     let tests = "
 import os, time
+OUTSIDE = os.environ.get('OUTSIDE', '.')
 def test_one(): assert calc.one() == 1
 def test_two():
     if calc.two() == 3:
-        open('reached', 'w').close()
-        while os.path.exists('hold'): time.sleep(0.1)
+        open(f'{OUTSIDE}/reached', 'w').close()
+        while os.path.exists(f'{OUTSIDE}/hold'): time.sleep(0.1)
     assert calc.two() == 2
 ";
     let source = "def one(): return 1\ndef two(): return 2\n";
@@ -143,7 +135,12 @@ def test_two():
             PYTEST,
             "-q",
         ]);
-        let mut child = command.current_dir(folder.root()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child = command
+            .current_dir(folder.root())
+            .env("OUTSIDE", folder.root())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         while !folder.path("reached").exists() && child.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_millis(10));
         }
@@ -197,15 +194,17 @@ fn a_conftest_that_fails_is_a_kill_by_the_tests_below_it() {
 #[test]
 #[ignore = "needs what scripts/test installs"]
 fn a_mutant_at_import_is_imported_once_and_each_batch_starts_afresh() {
-    let tests = "
-open('imports', 'a').write(f'{calc.A, calc.C, calc.D}\\n')
+    let outside = Folder::new();
+    let tests = &"
+open('IMPORTS', 'a').write(f'{calc.A, calc.C, calc.D}\\n')
 seen = []
 def test_first(): seen.append(1)
 def test_after(): assert calc.A == 1 or not seen
 def test_spins():
     while calc.C != 1: pass
 def test_last(): assert calc.D == 1
-";
+"
+    .replace("IMPORTS", &outside.path("imports").to_string_lossy());
     let folder =
         project("A = 1\nC = 1\nD = 1\n", tests).with("pytest.ini", "[pytest]\npythonpath = .\n");
     collect(&folder, &["--confirm"], &[]).ok().says(&["1 of them by a hang or a crash"]);
@@ -217,5 +216,42 @@ def test_last(): assert calc.D == 1
             ("3:5 constant: 1 -> 2", "last"),
         ],
     );
-    assert_eq!(folder.read("imports").matches("(1, 1, 2)").count(), 1);
+    assert_eq!(outside.read("imports").matches("(1, 1, 2)").count(), 1);
+}
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn a_bystander_and_a_flaky_test_kill_nothing() {
+    let outside = Folder::new().with("count", "");
+    let tests = "
+state = set()
+def test_real():
+    state.add('dirty'); assert calc.limit() == 10; state.clear()
+def test_bystander():
+    calc.limit(); assert not state
+def test_flaky():
+    calc.limit()
+    with open('COUNT', 'a') as file:
+        file.write('.'); assert file.tell() % 3
+"
+    .replace("COUNT", &outside.path("count").to_string_lossy());
+    let folder = project("def limit(): return 10\n", &tests);
+    collect(&folder, &["--confirm=all", "--threads=1"], &[])
+        .ok()
+        .says(&["proved flaky", "test_flaky"]);
+    assert_hits(&folder, &[("1:21 constant: 10 -> 11", "real")]);
+    assert_eq!(super::kept(&folder, &[]), "real flaky");
+}
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn a_process_that_the_shell_left_to_us_is_not_ended() {
+    let folder = project(PICK, PICK_TESTS).with(
+        "run",
+        format!("(exec \"$1\" collect -q --source calc --confirm -- {PYTEST} > >(sleep 1; cat > m.csv; : > done))"),
+    );
+    folder
+        .shell("bash run \"$0\"; for _ in $(seq 100); do [ -e done ] && break; sleep 0.1; done")
+        .ok();
+    assert!(folder.read("m.csv").contains("test_it.py::test_below"));
 }

@@ -2,6 +2,10 @@
 #![cfg(unix)]
 
 mod confirm;
+mod copies;
+mod identity;
+mod meaning;
+mod rehearsal;
 mod stored;
 mod weak;
 
@@ -17,6 +21,16 @@ fn project(source: &str, tests: &str) -> Folder {
         .with("pytest.ini", "[pytest]\npythonpath = .\nfilterwarnings = error\n")
         .with("calc/__init__.py", source)
         .with("test_it.py", format!("import pytest, calc\n{tests}"))
+}
+
+/// The functions that `reduce` keeps, separated by spaces.
+fn kept(folder: &Folder, flags: &[&str]) -> String {
+    let names = folder.run(&[&["reduce", "m.csv"], flags].concat()).ok().out;
+    Vec::from_iter(names.lines().map(|name| name.trim_start_matches("test_it.py::test_"))).join(" ")
+}
+
+fn companion(folder: &Folder) -> serde_json::Value {
+    serde_json::from_str(&folder.read("m.csv.meta.json")).unwrap()
 }
 
 fn collect(folder: &Folder, flags: &[&str], of_pytest: &[&str]) -> Run {

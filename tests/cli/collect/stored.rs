@@ -55,7 +55,7 @@ fn a_weak_score_is_never_called_a_mutation_score_and_counts_no_branch() {
 fn a_file_that_is_damaged_newer_or_of_another_matrix_is_refused() {
     for (from, to, cause) in [
         ("]}", "", "damaged"),
-        ("\"format_version\": 1", "\"format_version\": 2", "upgrade"),
+        ("\"format_version\": 1", "\"format_version\": 3", "upgrade"),
         ("\"hits\": 2", "\"hits\": 1", "another matrix"),
     ] {
         stored(&COMPANION.replace(from, to))

@@ -45,6 +45,7 @@ fn read(source: Source<'_>, options: &ReadOptions) -> Result<Matrix> {
             let requirement = builder.new_requirement(mutant.name.as_ref().unwrap_or(&log.title));
             let place = Place { file: &mutant.file, line: mutant.line(), operator: &mutant.genre };
             builder.details.set_place(requirement, place);
+            builder.details.set_anchor(requirement, mutant.anchor());
             builder.details.set_status(requirement, outcome.status);
             is_truncated |= outcome.fails_fast || log.has_stopped_early;
             (requirement, mutant)

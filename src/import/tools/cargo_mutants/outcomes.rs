@@ -8,7 +8,7 @@ use serde::de::{IgnoredAny, MapAccess};
 use super::FULL_RUN;
 use crate::error::{Error, Result};
 use crate::import::tools::json::{self, Fields, Object, each, skip};
-use crate::matrix::Status;
+use crate::matrix::{Anchor, Status};
 
 #[derive(Default)]
 pub struct Outcomes {
@@ -51,9 +51,20 @@ pub struct Mutant {
     pub genre: String,
     #[serde(default)]
     replacement: String,
+    function: Option<Function>,
     span: Option<Span>,
     /// What older versions have in place of the span.
     line: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Function {
+    Described {
+        function_name: String,
+    },
+    /// As older versions have it.
+    Named(String),
 }
 
 #[derive(Deserialize)]
@@ -65,6 +76,8 @@ struct Span {
 #[derive(Deserialize)]
 struct Position {
     line: u32,
+    #[serde(default)]
+    column: u32,
 }
 
 #[derive(Deserialize)]
@@ -182,6 +195,16 @@ impl Outcome {
 impl Mutant {
     pub fn line(&self) -> u32 {
         self.span.as_ref().map(|span| span.start.line).or(self.line).unwrap_or(0)
+    }
+
+    pub fn anchor(&self) -> Anchor<'_> {
+        let function = match &self.function {
+            Some(Function::Described { function_name: name } | Function::Named(name)) => name,
+            None => "",
+        };
+        let column = self.span.as_ref().map_or(0, |span| span.start.column);
+        let position = Anchor::position_at(self.line(), column);
+        Anchor { function, change: &self.replacement, position, ..Anchor::default() }
     }
 
     /// Where a line of the mutated file is in the unchanged one.

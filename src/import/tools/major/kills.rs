@@ -130,6 +130,7 @@ impl Kills {
                 Some(mutant) => {
                     let requirement = builder.new_requirement(&mutant.label);
                     builder.details.set_place(requirement, mutant.place());
+                    builder.details.set_anchor(requirement, mutant.anchor());
                     requirement
                 }
                 None => builder.new_requirement(&number.to_string()),

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::import::source::Source;
 use crate::import::text::for_each_line;
 use crate::import::tools::java;
-use crate::matrix::Place;
+use crate::matrix::{Anchor, Place};
 use crate::message::quoted;
 
 pub struct Mutant {
@@ -13,11 +13,18 @@ pub struct Mutant {
     file: String,
     line: u32,
     operator: String,
+    method: String,
+    change: String,
 }
 
 impl Mutant {
     pub fn place(&self) -> Place<'_> {
         Place { file: &self.file, line: self.line, operator: &self.operator }
+    }
+
+    pub fn anchor(&self) -> Anchor<'_> {
+        let position = self.line.into();
+        Anchor { function: &self.method, change: &self.change, position, ..Anchor::default() }
     }
 }
 
@@ -55,7 +62,7 @@ fn parse(text: &str) -> Option<Mutant> {
     let (file, operator) = (java::source_file(class), fields[0].to_owned());
     let change = change.join(":").replace("|==>", "->");
     let label = format!("{file}:{line}{offset} {operator}: {}", change.trim());
-    Some(Mutant { label, file, line, operator })
+    Some(Mutant { label, file, line, operator, method: fields[at].to_owned(), change })
 }
 
 fn is_class(text: &str) -> bool {

@@ -5,7 +5,7 @@ use super::roster::Roster;
 use super::suspects::UnnamedKills;
 use crate::bits::{RequirementId, TestId};
 use crate::error::{Error, Result};
-use crate::matrix::{Matrix, MatrixBuilder, Place, Status};
+use crate::matrix::{Anchor, Matrix, MatrixBuilder, Place, Status};
 use crate::message::quoted;
 
 const FULL_MATRIX: &str = "run PIT with -DfullMutationMatrix=true -DoutputFormats=XML";
@@ -83,7 +83,10 @@ impl Report {
         }
         label.push_str(mutant.file);
         let file_length = label.len();
-        label.extend([":", mutant.line, " ", class, ".", mutant.method, mutant.descriptor]);
+        label.extend([":", mutant.line, " "]);
+        let start = label.len();
+        label.extend([class, ".", mutant.method, mutant.descriptor]);
+        let function = start..label.len();
         for (mark, part) in [(" ", operator), (" #", mutant.index), (": ", mutant.description)] {
             if !part.is_empty() {
                 label.extend([mark, part]);
@@ -92,9 +95,16 @@ impl Report {
 
         let requirement = self.builder.new_requirement(label);
         // Code without debug information has no positive line.
-        let line = line.try_into().unwrap_or(0);
+        let line: u32 = line.try_into().unwrap_or(0);
         let place = Place { file: &label[..file_length], line, operator };
         self.builder.details.set_place(requirement, place);
+        let anchor = Anchor {
+            function: &label[function],
+            change: mutant.description,
+            position: mutant.index.parse().unwrap_or(line.into()),
+            ..Anchor::default()
+        };
+        self.builder.details.set_anchor(requirement, anchor);
         self.builder.details.set_status(requirement, status);
         self.add_tests(requirement, tests);
         self.unnamed_kills.add(requirement, mutant, status, tests);

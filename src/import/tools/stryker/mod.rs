@@ -99,6 +99,7 @@ fn add_mutants(report: &Report, builder: &mut MatrixBuilder) {
             let (line, operator) = (mutant.location.start.line, &*mutant.mutator_name);
             let status = Status::from(mutant.status);
             builder.details.set_place(requirement, Place { file, line, operator });
+            builder.details.set_anchor(requirement, naming::anchor(mutant));
             builder.details.set_status(requirement, status);
             for test in tests.of(&mutant.killers) {
                 builder.hits_of(test).push(requirement);

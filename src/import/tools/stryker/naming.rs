@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::report::{Mutant, Report, Test};
 use crate::bits::{Per, TestId, WordId};
-use crate::matrix::{MatrixBuilder, Selector};
+use crate::matrix::{Anchor, MatrixBuilder, Selector};
 use crate::message::{counted, examples};
 
 /// The tests that have a row.
@@ -114,6 +114,16 @@ pub fn label(file: &str, mutant: &Mutant) -> String {
         change.lines().for_each(|line| label.extend([" ", line.trim()]));
     }
     label
+}
+
+/// A report names no function, so a mutant is known by its order among its likes in the file.
+pub fn anchor(mutant: &Mutant) -> Anchor<'_> {
+    let start = &mutant.location.start;
+    Anchor {
+        change: mutant.replacement.as_deref().or(mutant.description.as_deref()).unwrap_or_default(),
+        position: Anchor::position_at(start.line, start.column.try_into().unwrap_or(0)),
+        ..Anchor::default()
+    }
 }
 
 /// Older reports have absolute paths, which differ between the machines that ran the shards.

@@ -2,36 +2,37 @@
 
 use super::events::Event;
 use super::launch::Launcher;
-use super::measurement::Measurement;
+use crate::collect::records::Records;
+use crate::collect::subject::{Role, Site, Subject};
 use crate::error::Result;
 use crate::import::collected::Outcome;
-use crate::matrix::Kills;
 use crate::message::{Warning, counted, examples, quoted};
 
 pub fn review(
     launcher: &Launcher<'_>,
     events: &[Event],
-    measured: &Measurement,
+    subject: &Subject,
+    records: &Records,
 ) -> Result<Vec<Warning>> {
-    let (mut sessions, mut imported) = (0, None::<Vec<&String>>);
+    let (mut has_session, mut imported) = (false, None::<Vec<&String>>);
     let (mut early, mut unmeasured, mut uncollected) = (Vec::new(), Vec::new(), Vec::new());
     for event in events {
         match event {
-            Event::Session(_) => sessions += 1,
+            Event::Session { .. } => has_session = true,
             Event::Early(name) => early.push(name),
-            Event::Unmeasured(file) => unmeasured.push(file),
+            Event::Unmeasured { file, .. } => unmeasured.push(file),
             Event::Uncollected(name) => uncollected.push(name),
-            Event::End { imported: own, .. } => imported.get_or_insert_default().extend(own),
+            Event::End(end) => imported.get_or_insert_default().extend(&end.imported),
             _ => {}
         }
     }
-    let refuse = |why: &str, fix: &str| Err(launcher.failure(why.to_owned()).fix(fix));
-    if sessions == 0 {
+    let refuse = |why: &str, fix: &str| Err(launcher.failure(why).fix(fix));
+    if !has_session {
         let fix = "it must run pytest 8.2 or later, and pass on PYTHONPATH, PYTEST_ADDOPTS and SUITECUT_JOB";
         return refuse("the command ended before pytest started a session", fix);
     }
-    if measured.tests.iter().all(|test| test.outcome == Outcome::NotRun) {
-        return match (uncollected.first(), measured.tests.is_empty()) {
+    if records.tests.iter().all(|test| test.outcome == Outcome::NotRun) {
+        return match (uncollected.first(), records.tests.is_empty()) {
             (Some(name), _) => refuse(
                 &format!("pytest ran no test, since it failed to collect {}", quoted(name)),
                 "mend that first",
@@ -50,7 +51,8 @@ pub fn review(
             "leave out the test that ends it",
         );
     };
-    if let Some(source) = launcher.plan.sources.iter().find(|source| !imported.contains(source)) {
+    if let Some(source) = launcher.settings.sources.iter().find(|source| !imported.contains(source))
+    {
         let fix =
             "--source is the name in an import statement, not that of a folder or a distribution";
         return refuse(
@@ -58,22 +60,20 @@ pub fn review(
             fix,
         );
     }
-    if measured.requirements.is_empty() {
-        return refuse(
-            "the source has no branch and nothing to mutate",
-            "only Python source files are measured",
-        );
+    if !subject.sites.iter().any(Site::is_requirement) {
+        return match subject.sites.iter().any(|site| site.role == Role::LeftOut) {
+            true => refuse("all of the source is left out", "check --exclude and the pragmas"),
+            false => refuse(
+                "the source has no branch and nothing to mutate",
+                "only Python source files are measured",
+            ),
+        };
     }
-    if sessions > 1 && launcher.plan.kills != Kills::Weak {
-        return refuse(
-            "the command starts pytest more than once",
-            "with --confirm, collect each run apart, and join them with --shards",
-        );
-    }
-    let warning = |code, mut names: Vec<&String>, noun, what: &str| {
+    let warning = |code, mut names: Vec<&String>, noun, what: &str, next: &str| {
         names.sort_unstable();
         names.dedup();
-        let message = format!("{} {what}: {}", counted(names.len(), noun), examples(&names));
+        let message =
+            format!("{} {what}: {}; {next}", counted(names.len(), noun), examples(&names));
         (!names.is_empty()).then(|| Warning::new(code, message))
     };
     let warnings = [
@@ -82,13 +82,21 @@ pub fn review(
             uncollected,
             "file",
             "failed to be collected, and the matrix lacks those tests",
+            "mend that, and collect again",
         ),
-        warning("unmeasured-modules", unmeasured, "module", "could not be instrumented"),
+        warning(
+            "unmeasured-modules",
+            unmeasured,
+            "module",
+            "could not be instrumented in full",
+            "the tests that use such code stay, unless you forbid them",
+        ),
         warning(
             "early-import",
             early,
             "module",
             "had been imported by pytest itself, and so got a second copy",
+            "check that the tests have their usual outcomes",
         ),
     ];
     Ok(warnings.into_iter().flatten().collect())

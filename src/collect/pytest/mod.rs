@@ -1,0 +1,172 @@
+//! The runner for pytest. `python/suitecut/collect` is its other half.
+
+#[cfg(unix)]
+mod channel;
+mod direct;
+mod events;
+mod first_run;
+mod job;
+mod launch;
+mod numbering;
+mod review;
+#[cfg(unix)]
+mod server;
+#[cfg(unix)]
+mod servers;
+mod steps;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::time::SystemTime;
+
+use self::direct::Direct;
+use self::events::{Event, Module, Pragma};
+use self::first_run::FirstRun;
+use self::job::Mode;
+use self::launch::Launcher;
+use self::numbering::Numbering;
+use super::runner::{Measurement, Runner, Worker, Workers};
+use super::subject::Subject;
+use crate::error::{Error, Result};
+use crate::import::exclude::Pattern;
+use crate::message::{Warning, examples};
+use crate::stop::Stop;
+
+/// To copy more than this takes longer than to start pytest again.
+#[cfg(unix)]
+const MOST_TO_COPY_FOR_SPEED: (usize, u64) = (5_000, 100 << 20);
+
+pub struct Settings<'a> {
+    /// Import names.
+    pub sources: Vec<String>,
+    /// Starts pytest. Never empty.
+    pub command: Vec<OsString>,
+    pub exclude: Vec<String>,
+    pub excludes_no_cover: bool,
+    /// For each worker.
+    pub memory_bytes: Option<u64>,
+    /// Whether the output of the user's own run goes to standard error.
+    pub shows_output: bool,
+    pub stop: Stop<'a>,
+}
+
+pub struct Pytest<'a> {
+    launcher: Launcher<'a>,
+    numbering: Numbering,
+    first_run: FirstRun,
+}
+
+impl<'a> Pytest<'a> {
+    pub fn new(settings: Settings<'a>) -> Result<Self> {
+        settings.exclude.iter().try_for_each(|text| Pattern::parse(text).map(drop))?;
+        let launcher = Launcher::new(settings)?;
+        Ok(Self { launcher, numbering: Numbering::default(), first_run: FirstRun::default() })
+    }
+
+    /// The subject, and a warning if a pattern left nothing out.
+    fn number(&mut self, events: &[Event]) -> Result<(Subject, Option<Warning>)> {
+        let settings = &self.launcher.settings;
+        let patterns = settings.exclude.iter().map(|text| Pattern::parse(text));
+        let patterns: Vec<_> = patterns.collect::<Result<_>>()?;
+        let is_used = vec![std::cell::Cell::new(false); patterns.len()];
+        let is_left_out = |module: &Module, line, pragma| {
+            let path = Path::new(&module.path).strip_prefix(&self.first_run.working).ok();
+            let names = [Some(module.file.as_str()), path.and_then(Path::to_str)];
+            let matches = |pattern: &Pattern<'_>| {
+                pattern.lines.contains(&line)
+                    && names.into_iter().flatten().any(|it| pattern.matches(it))
+            };
+            let matching = patterns.iter().zip(&is_used).filter(|(pattern, _)| matches(pattern));
+            matching.inspect(|(_, is_used)| is_used.set(true)).count() > 0
+                || pragma == Some(Pragma::NoMutate)
+                || pragma == Some(Pragma::NoCover) && settings.excludes_no_cover
+        };
+        let (numbering, subject) = Numbering::of(events, &is_left_out)?;
+        self.numbering = numbering;
+        let unused = settings.exclude.iter().zip(&is_used).filter(|(_, is_used)| !is_used.get());
+        let unused: Vec<&String> = unused.map(|(text, _)| text).collect();
+        let warning = (!unused.is_empty()).then(|| {
+            let message = format!(
+                "--exclude found no code of the source at {}; give a path from this folder, or a glob",
+                examples(unused)
+            );
+            Warning::new("unmatched-exclude", message)
+        });
+        Ok((subject, warning))
+    }
+
+    #[cfg(unix)]
+    fn blueprint(&self) -> Result<super::sandbox::Blueprint> {
+        let FirstRun { root, packages, tests_began, sessions, .. } = &self.first_run;
+        if *sessions > 1 {
+            return Err(Error::new("the command starts pytest more than once")
+                .fix("with --confirm, collect each run apart, and join them with --shards"));
+        }
+        let scratch = &self.launcher.folder().canonicalize()?;
+        let tests_began = tests_began.unwrap_or_else(SystemTime::now);
+        super::sandbox::Blueprint::of(&super::sandbox::Project {
+            root,
+            packages,
+            tests_began,
+            scratch,
+        })
+    }
+}
+
+impl Runner for Pytest<'_> {
+    fn measure(&mut self) -> Result<Measurement> {
+        let start = SystemTime::now();
+        let events = self.launcher.run(Mode::Record, &[])?;
+        self.first_run = FirstRun::of(&events, start, SystemTime::now());
+        let (subject, unmatched) = self.number(&events)?;
+        let mut records = self.numbering.records(&events, &subject)?;
+        let mut warnings = review::review(&self.launcher, &events, &subject, &records)?;
+        warnings.extend(unmatched);
+        self.first_run.time(&mut records);
+        let mut unmeasured = (Vec::new(), Vec::new());
+        for event in &events {
+            if let Event::Unmeasured { file, units, names } = event {
+                unmeasured.0.extend(self.numbering.units(file, units));
+                unmeasured.1.extend_from_slice(names);
+            }
+        }
+        let Settings { command, memory_bytes, .. } = &self.launcher.settings;
+        let environment = format!("{command:?} {memory_bytes:?} {}", self.first_run.environment);
+        Ok(Measurement { subject, records, unmeasured, environment, warnings })
+    }
+
+    #[cfg(unix)]
+    fn workers<'a>(&'a self, subject: &'a Subject, count: usize) -> Result<Workers<'a>> {
+        servers::start(self, subject, &self.blueprint()?, count)
+    }
+
+    #[cfg(not(unix))]
+    fn workers<'a>(&'a self, _: &'a Subject, _: usize) -> Result<Workers<'a>> {
+        Err(Error::new("--confirm needs fork, which this system lacks"))
+    }
+
+    fn prefers_workers(&self) -> bool {
+        // A thread that an import started is missing in a fork.
+        #[cfg(unix)]
+        return !self.first_run.has_threads
+            && self.blueprint().is_ok_and(|copy| {
+                let (files, bytes) = MOST_TO_COPY_FOR_SPEED;
+                copy.files() <= files && copy.bytes <= bytes
+            });
+        #[cfg(not(unix))]
+        false
+    }
+
+    fn direct<'a>(&'a self, subject: &'a Subject) -> Box<dyn Worker + 'a> {
+        Box::new(Direct { pytest: self, subject })
+    }
+}
+
+/// What a run that wrote these events comes to.
+#[cfg(feature = "internals")]
+pub fn table_of_events(path: &Path) -> Result<super::table::Table> {
+    let events = events::read(path)?;
+    let (numbering, subject) = Numbering::of(&events, &|_, _, pragma| pragma.is_some())?;
+    let records = numbering.records(&events, &subject)?;
+    super::table::Table::of(&subject, &records, crate::matrix::Kills::Weak, None)
+}

@@ -1,0 +1,109 @@
+//! What a test runner has to offer. It runs what it is told to, and judges nothing.
+
+use serde::{Deserialize, Serialize};
+
+use super::records::Records;
+use super::subject::Subject;
+use crate::bits::{SiteId, TestId};
+use crate::error::Result;
+use crate::message::Warning;
+
+pub trait Runner {
+    /// Runs every test once, with probes and no mutant.
+    fn measure(&mut self) -> Result<Measurement>;
+
+    /// Up to `count` workers that can run mutants. Nothing that one trial does reaches the user's
+    /// checkout, another worker or a later trial.
+    fn workers<'a>(&'a self, subject: &'a Subject, count: usize) -> Result<Workers<'a>>;
+
+    /// Whether it is quicker to start workers for a run with no mutant than to use [`Self::direct`].
+    fn prefers_workers(&self) -> bool;
+
+    /// Runs tests just as the user's command does, and so with no mutant. Each trial may be slow
+    /// to start.
+    fn direct<'a>(&'a self, subject: &'a Subject) -> Box<dyn Worker + 'a>;
+}
+
+pub type Workers<'a> = Vec<Box<dyn Worker + 'a>>;
+
+pub trait Worker: Send {
+    /// A step for each test in turn, and at least one. A hang or a crash is the last.
+    fn run(&mut self, trial: &Trial<'_>) -> Result<Vec<Step>>;
+}
+
+pub struct Measurement {
+    pub subject: Subject,
+    pub records: Records,
+    /// The units that ran with no probes, and further names of such code.
+    pub unmeasured: (Vec<usize>, Vec<String>),
+    /// Equal for two runs under the same tools and settings.
+    pub environment: String,
+    pub warnings: Vec<Warning>,
+}
+
+pub struct Trial<'a> {
+    pub code: Code,
+    /// In this order, and with no other test before them.
+    pub tests: &'a [(TestId, Limit)],
+    pub stops_at_failure: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Code {
+    Plain,
+    /// With probes, so that each step has its hits.
+    Probed,
+    Mutant {
+        site: SiteId,
+        runs_on_import: bool,
+    },
+}
+
+/// When a test counts as hung.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    pub processor_seconds: f64,
+    /// Far looser, so that a busy machine kills no mutant.
+    pub wall_seconds: f64,
+}
+
+impl Limit {
+    /// For what takes this long with no mutant.
+    pub fn of(seconds: f64) -> Self {
+        Self { processor_seconds: 0.2 + 5.0 * seconds, wall_seconds: 5.0 + 15.0 * seconds }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Step {
+    pub ending: Ending,
+    pub seconds: f64,
+    /// Ascending.
+    pub hits: Vec<SiteId>,
+    pub has_subprocess: bool,
+}
+
+impl Step {
+    pub fn has_passed(&self) -> bool {
+        self.ending == Ending::Passed
+    }
+}
+
+/// Of a mutant's killers, the earliest variant says how it died.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    Failed,
+    Hung,
+    Crashed,
+    Passed,
+    /// It was skipped, or does not exist under this mutant.
+    #[default]
+    NotRun,
+}
+
+impl Ending {
+    pub fn is_failure(self) -> bool {
+        self < Self::Passed
+    }
+}

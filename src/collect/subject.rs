@@ -1,0 +1,84 @@
+//! A measured project's code and tests, numbered. No run changes any of it.
+
+use rustc_hash::FxHashMap;
+
+use crate::bits::{Per, SiteId, TestId};
+use crate::matrix::NameIndex;
+
+pub struct File {
+    /// As labels have it.
+    pub name: String,
+    pub path: String,
+    /// Of its bytes.
+    pub digest: String,
+}
+
+/// A function, or a statement outside any.
+pub struct Unit {
+    pub file: usize,
+    /// Qualified within its file.
+    pub name: String,
+    /// Of its syntax, so that comments, formatting and its place in the file do not count.
+    pub fingerprint: String,
+    pub is_function: bool,
+    pub defines: Vec<String>,
+    /// All the names that it mentions.
+    pub uses: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Branch,
+    Mutant,
+    /// In the source, and no requirement.
+    LeftOut,
+    /// Outside the source. It shows only that its unit ran.
+    Marker,
+}
+
+pub struct Site {
+    pub unit: usize,
+    pub line: u32,
+    pub column: u32,
+    pub kind: String,
+    pub change: String,
+    pub role: Role,
+}
+
+#[derive(Default)]
+pub struct Subject {
+    pub files: Vec<File>,
+    pub units: Vec<Unit>,
+    /// Those of a file are consecutive.
+    pub sites: Per<SiteId, Site>,
+    /// In the order in which they run.
+    pub tests: NameIndex<TestId>,
+}
+
+impl Site {
+    pub fn is_requirement(&self) -> bool {
+        matches!(self.role, Role::Branch | Role::Mutant)
+    }
+}
+
+impl Subject {
+    pub fn file_of(&self, site: SiteId) -> &File {
+        &self.files[self.units[self.sites[site].unit].file]
+    }
+
+    pub fn mutants(&self) -> impl Iterator<Item = SiteId> {
+        self.sites.entries().filter(|(_, site)| site.role == Role::Mutant).map(|(id, _)| id)
+    }
+
+    /// For each site, how many of its unit's earlier sites make the same change.
+    pub fn positions(&self) -> Per<SiteId, u32> {
+        let mut seen = FxHashMap::<_, u32>::default();
+        let position = |site: &Site| {
+            let count =
+                seen.entry((site.unit, site.kind.clone(), site.change.clone())).or_default();
+            *count += 1;
+            *count - 1
+        };
+        self.sites.iter().map(position).collect()
+    }
+}

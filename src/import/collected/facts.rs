@@ -1,0 +1,107 @@
+//! Copies what a companion file says into the details of its matrix.
+//!
+//! Rows and columns may have been left out since, so both go by their names.
+
+use rustc_hash::FxHashMap;
+
+use super::companion::{Companion, Keep, Outcome, StoredTest, damaged};
+use crate::bits::{Per, RequirementId, Sets, TestId, ids};
+use crate::error::{Error, Result};
+use crate::matrix::{Anchor, Clock, CostKind, Matrix, Place, Selector, TestOutcome, Unseen};
+use crate::message::quoted;
+
+pub fn of_requirements(matrix: &mut Matrix, companion: &Companion) -> Result<()> {
+    let columns: FxHashMap<&str, _> = companion.columns.iter().map(|it| (&*it.label, it)).collect();
+    for at in ids(matrix.requirements.len()) {
+        let Some(column) = columns.get(matrix.requirements.get(at)) else { continue };
+        let function = companion.functions.get(column.function);
+        let function =
+            function.ok_or_else(|| damaged(format!("it has no function {}", column.function)))?;
+        let place = Place { file: &function.file, line: column.line, operator: &column.kind };
+        let anchor = Anchor {
+            function: &function.name,
+            fingerprint: &function.fingerprint,
+            change: &column.change,
+            position: column.position.into(),
+        };
+        matrix.details.set_place(at, place);
+        matrix.details.set_anchor(at, anchor);
+    }
+    Ok(())
+}
+
+pub fn of_tests(matrix: &mut Matrix, companion: &Companion) -> Result<()> {
+    let stored: FxHashMap<&str, _> = companion.tests.iter().map(|it| (&*it.name, it)).collect();
+    let is_whole = companion.requirements == matrix.requirements.len();
+    let mut tests = Per::<TestId, &StoredTest>::from(Vec::new());
+    for test in ids(matrix.tests.len()) {
+        let name = matrix.tests.get(test);
+        let facts = stored.get(name).filter(|it| !is_whole || it.hits == matrix.rows.size(test));
+        tests.push(facts.ok_or_else(|| {
+            Error::new(format!(
+                "this file belongs to another matrix: they differ on {}",
+                quoted(name)
+            ))
+            .fix("collect the matrix again, or delete this file")
+        })?);
+    }
+    tests.entries().for_each(|(test, facts)| of_test(matrix, test, facts));
+    if tests.iter().any(|facts| !facts.stray.is_empty()) {
+        matrix.reach = Some(stray_hits(matrix, companion, &tests));
+    }
+    if let Some(costs) = &mut matrix.costs {
+        costs.kind = CostKind::Measured;
+    }
+    matrix.details.clock = companion.clock.as_ref().map(|clock| {
+        let find = |&at: &usize| matrix.tests.find(&companion.tests.get(at)?.name);
+        let shared =
+            clock.shared.iter().map(|it| (it.seconds, it.tests.iter().filter_map(find).collect()));
+        Clock {
+            fixed_seconds: clock.fixed_seconds,
+            processes: clock.processes.max(1),
+            shared: shared.collect(),
+        }
+    });
+    Ok(())
+}
+
+fn of_test(matrix: &mut Matrix, test: TestId, stored: &StoredTest) {
+    let facts = matrix.details.test_mut(test);
+    facts.selector = Some(Selector::Pytest(stored.name.clone()));
+    facts.seconds = matrix.costs.as_ref().map(|costs| costs.of(test));
+    facts.outcome = Some(match stored.outcome {
+        Outcome::Passed => TestOutcome::Passed,
+        Outcome::Failed => TestOutcome::Failed,
+        Outcome::Flaky => TestOutcome::Flaky,
+        Outcome::ExpectedFailure => TestOutcome::ExpectedFailure,
+        Outcome::Skipped => TestOutcome::Skipped,
+        Outcome::NotRun => TestOutcome::NotRun,
+    });
+    facts.unseen = stored.keep.and_then(|keep| match keep {
+        Keep::Subprocess => Some(Unseen::Subprocess),
+        Keep::Cache => Some(Unseen::Cache),
+        Keep::Import => Some(Unseen::Import),
+        Keep::Uninstrumented => Some(Unseen::Uninstrumented),
+        Keep::NeedsOthers => Some(Unseen::NeedsOthers),
+        Keep::NotRun => None,
+    });
+    facts.has_only_import_hits = stored.unmeasured;
+    facts.checks_nothing = stored.checks_nothing;
+    facts.has_stray_reach = !stored.stray.is_empty();
+    facts.needs = stored.needs.iter().filter_map(|name| matrix.tests.find(name)).collect();
+}
+
+fn stray_hits(
+    matrix: &Matrix,
+    companion: &Companion,
+    tests: &Per<TestId, &StoredTest>,
+) -> Sets<TestId, RequirementId> {
+    let by_label: FxHashMap<&str, RequirementId> =
+        matrix.requirements().zip(ids(matrix.requirements.len())).collect();
+    let find = |&at: &usize| by_label.get(&*companion.columns.get(at)?.label).copied();
+    let mut reach = Sets::new(matrix.requirements.len());
+    tests
+        .iter()
+        .for_each(|test| reach.push_unsorted(&mut test.stray.iter().filter_map(find).collect()));
+    reach
+}

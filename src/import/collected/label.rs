@@ -1,0 +1,16 @@
+//! What a label shows of its requirement. That is all there is for a matrix of format 1, or one
+//! whose companion file is missing.
+
+use crate::matrix::Place;
+
+/// Reads `package/module.py:LINE:COLUMN OPERATOR: CHANGE`.
+pub fn place(label: &str) -> Option<Place<'_>> {
+    let (file, rest) = label.split_at(label.find(".py:")? + ".py".len());
+    let (line, rest) = rest[1..].split_once(':')?;
+    let (column, rest) = rest.split_once(' ')?;
+    let (operator, _) = rest.split_once(": ")?;
+    let is_word =
+        operator.trim_end_matches(" (contract)").bytes().all(|byte| byte.is_ascii_lowercase());
+    let line = line.parse().ok().filter(|_| is_word && column.parse::<u32>().is_ok())?;
+    Some(Place { file, line, operator })
+}
