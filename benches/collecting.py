@@ -8,6 +8,7 @@ import csv
 import json
 import os
 import random
+import re
 import shutil
 import statistics
 import subprocess
@@ -18,7 +19,7 @@ from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
-ROUNDS = 5
+ROUNDS = int(os.environ.get("ROUNDS", "5"))
 
 
 def seconds(command: list[str]) -> float:
@@ -44,19 +45,28 @@ def outcomes(junit: Path) -> Counter[tuple[str, ...]]:
     return Counter((case.attrib["classname"], case.attrib["name"], *(part.tag for part in case)) for case in cases)
 
 
+def reduced(matrix: Path, pytest: list[str]) -> tuple[float, float]:
+    """The seconds that the reduced suite takes, and the percentage that the summary says it saves."""
+    drop = matrix.with_name("drop.txt")
+    command = ["suitecut", "reduce", str(matrix), "--dropped", "-o", str(drop)]
+    summary = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    (predicted,) = re.findall(r"On the clock.*?([\d.]+)%", summary)
+    return seconds([*pytest, f"--suitecut-drop={drop}"]), float(predicted)
+
+
 def overhead(source: str, pytest: list[str], folder: Path) -> None:
     plain, measured, matrix = folder / "plain.xml", folder / "measured.xml", folder / "m.csv"
     # This also fills the bytecode caches.
     seconds([*pytest, f"--junitxml={plain}"])
     collect(source, matrix, [], [*pytest, f"--junitxml={measured}"])
     differing = (outcomes(plain) - outcomes(measured)).total()
-    rounds = [(seconds(pytest), collect(source, matrix, [], pytest)) for _ in range(ROUNDS)]
-    before, after = map(statistics.median, zip(*rounds))
+    rounds = [(seconds(pytest), collect(source, matrix, [], pytest), *reduced(matrix, pytest)) for _ in range(ROUNDS)]
+    before, after, trimmed, predicted = map(statistics.median, zip(*rounds))
     facts = json.loads(Path(f"{matrix}.meta.json").read_text())
-    print("| package | tests | mutants | other outcomes | plain | collected | ratio |")
+    print("| package | tests | mutants | other outcomes | plain | collected | ratio | predicted | saved |")
     print(
         f"| {source} | {len(facts['tests']):,} | {len(facts['mutants']):,} | {differing} "
-        f"| {before:.1f} s | {after:.1f} s | {after / before:.2f} |"
+        f"| {before:.1f} s | {after:.1f} s | {after / before:.2f} | {predicted:.0f}% | {1 - trimmed / before:.0%} |"
     )
 
 

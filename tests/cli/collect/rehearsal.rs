@@ -21,7 +21,8 @@ def test_use(): assert calc.one() + calc.two() == 3 and os.path.exists('saved.tx
         collect(&folder, flags, &["--junitxml=times.xml"]).ok().says(&["only with earlier ones"]);
         assert_eq!(kept(&folder, &[]), "create save use");
         assert_eq!(kept(&folder, &["--order=value"]), "create save use");
-        assert!(!kept(&folder, &["--forbid=ban"]).contains("save"));
+        // It is also the first to kill a mutant.
+        assert_eq!(kept(&folder, &["--forbid=ban"]).contains("save"), !flags.is_empty());
         assert_eq!(folder.read("times.xml").matches("<testcase").count(), 4);
         let why = folder.run(&["explain", "m.csv", "--test=test_it.py::test_save"]).ok().out;
         assert!(why.contains("It has to run before 1 kept test."), "{why}");
