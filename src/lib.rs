@@ -51,7 +51,10 @@ mod versioned;
 
 pub use cli::run_cli;
 pub use error::Error;
-pub use import::{CostFrom, Criterion, Format, ReadOptions, TestsIn, read, read_all, read_from};
+pub use import::{
+    CostFrom, Criterion, DecimalMark, Format, ReadOptions, Split, TestsIn, read, read_all,
+    read_from,
+};
 pub use matrix::{Cost, Matrix, MatrixBuilder};
 pub use message::Warning;
 pub use policy::{Constraints, CostLimit, GroupBy};

@@ -58,9 +58,6 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             .fix("leave them out with --unit-cost, or use --to scp or --to lp"));
     }
     let instance = (!matches!(to, To::Matrix | To::Pairs)).then(|| Instance::of(&matrix));
-    if instance.is_none() {
-        export::cell::check_distinct(matrix.tests())?;
-    }
     let is_read = destination.write(|out| match (to, &instance) {
         (To::Scp, Some(instance)) => scp::write(out, instance),
         (To::Hgr, Some(instance)) => export::hgr::write(out, instance),

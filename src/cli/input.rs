@@ -8,7 +8,7 @@ use clap::Args;
 use super::progress::ReadingBar;
 use crate::error::{Error, Result};
 use crate::import::source::{self, Source, Stream};
-use crate::import::{self, CostFrom, Criterion, Format, ReadOptions, TestsIn};
+use crate::import::{self, CostFrom, Criterion, DecimalMark, Format, ReadOptions, Split, TestsIn};
 use crate::matrix::Matrix;
 
 #[derive(Args)]
@@ -31,7 +31,7 @@ pub struct Input {
     /// Take the costs from a test,seconds CSV, JUnit XML or its folder; it repeats
     #[arg(long, value_name = "PATH", help_heading = "Input")]
     costs: Vec<PathBuf>,
-    /// Take the costs from the report itself
+    /// Take the costs from the report itself, or from a table's column of times
     #[arg(long, value_name = "KIND", conflicts_with = "costs")]
     #[arg(help_heading = "Input", hide_short_help = true)]
     cost: Option<CostFrom>,
@@ -41,7 +41,7 @@ pub struct Input {
     /// The first row is data, not labels
     #[arg(long, help_heading = "Tables", hide_short_help = true)]
     no_header: bool,
-    /// Which way the table lies [default: by its corner cell]
+    /// Which way the table lies [default: by its headings and names]
     #[arg(long, value_name = "WAY", help_heading = "Tables", hide_short_help = true)]
     tests_in: Option<TestsIn>,
     /// This value is a hit, and every other cell a miss
@@ -56,6 +56,26 @@ pub struct Input {
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     #[arg(help_heading = "Tables", hide_short_help = true)]
     skip_rows: Vec<String>,
+    /// The columns that together name a test: labels or numbers, separated by commas
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    #[arg(help_heading = "Tables", hide_short_help = true)]
+    test_columns: Vec<String>,
+    /// The columns that together name a requirement, such as file,line
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    #[arg(help_heading = "Tables", hide_short_help = true)]
+    requirement_columns: Vec<String>,
+    /// Which cells of pairs list several names [default: those that clearly do]
+    #[arg(long, value_name = "CELLS", help_heading = "Tables", hide_short_help = true)]
+    split: Option<Split>,
+    /// In pairs, an empty cell in the first column of names repeats the one above
+    #[arg(long, help_heading = "Tables", hide_short_help = true)]
+    fill_down: bool,
+    /// What stands before the decimals of a cost [default: what the costs show]
+    #[arg(long, value_name = "MARK", help_heading = "Tables", hide_short_help = true)]
+    decimal_mark: Option<DecimalMark>,
+    /// The sheet of a workbook [default: the only one with a table]
+    #[arg(long, value_name = "NAME", help_heading = "Tables", hide_short_help = true)]
+    sheet: Option<String>,
 }
 
 impl Input {
@@ -87,6 +107,12 @@ impl Input {
             hit: self.hit.clone().or(defaults.hit),
             skip_columns: or(&self.skip_columns, defaults.skip_columns),
             skip_rows: or(&self.skip_rows, defaults.skip_rows),
+            test_columns: or(&self.test_columns, defaults.test_columns),
+            requirement_columns: or(&self.requirement_columns, defaults.requirement_columns),
+            split: self.split.or(defaults.split),
+            fill_down: self.fill_down || defaults.fill_down,
+            decimal_mark: self.decimal_mark.or(defaults.decimal_mark),
+            sheet: self.sheet.clone().or(defaults.sheet),
             criterion: self.criterion.or(defaults.criterion),
             exclude: or(&self.exclude, defaults.exclude),
             shards: self.shards || defaults.shards,

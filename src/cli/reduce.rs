@@ -106,10 +106,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         }
         To::Json => destination
             .write(|out| export::json::write(out, &matrix, &policy, &outcome, &options, dropped))?,
-        To::Matrix => {
-            export::cell::check_distinct(tests.iter().map(|&test| matrix.tests.get(test)))?;
-            destination.write(|out| export::matrix::write(out, &matrix, &tests))?
-        }
+        To::Matrix => destination.write(|out| export::matrix::write(out, &matrix, &tests))?,
         To::Runner(runner) => {
             let runs = |&test: &_| policy.evidence.doubt(test) != Some(Doubt::RunsApart);
             let kept = &Vec::from_iter(outcome.kept.iter().copied().filter(runs));

@@ -6,7 +6,10 @@ use crate::policy::Policy;
 
 /// A cost, with its unit if that is known.
 pub fn amount(matrix: &Matrix, policy: &Policy, cost: Cost) -> String {
-    grouped(cost) + if policy.counts_seconds(matrix) { " s" } else { "" }
+    match policy.counts_seconds(matrix) {
+        true => format!("{} {}", grouped(cost), matrix.time_unit.symbol),
+        false => grouped(cost),
+    }
 }
 
 /// The share of `whole` by which `part` is smaller.

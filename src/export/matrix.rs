@@ -2,28 +2,31 @@
 
 use std::io::{self, Write};
 
-use super::cell::cell;
+use super::cell::name_cell;
 use crate::bits::{Id, TestId};
+use crate::import::table::literal;
 use crate::matrix::Matrix;
 
 pub fn write(out: &mut dyn Write, matrix: &Matrix, tests: &[TestId]) -> io::Result<()> {
-    out.write_all(b"test")?;
+    out.write_all(literal::corner(matrix, tests).as_bytes())?;
     if matrix.costs.is_some() {
         out.write_all(b",cost")?;
     }
     for (position, label) in (1..).zip(matrix.requirements()) {
         // A header's blank end is read as stray separators.
-        if position == matrix.requirements.len() && label.trim().is_empty() {
+        if position == matrix.requirements.len() && label.is_empty() {
             write!(out, ",#{position}")?;
+        } else if label.is_empty() {
+            out.write_all(b",")?;
         } else {
-            write!(out, ",{}", cell(label))?;
+            write!(out, ",{}", name_cell(label))?;
         }
     }
     out.write_all(b"\n")?;
     let misses = b",0".repeat(matrix.requirements.len());
     let mut cells = Vec::new();
     for &test in tests {
-        out.write_all(cell(matrix.tests.get(test)).as_bytes())?;
+        out.write_all(name_cell(matrix.tests.get(test)).as_bytes())?;
         if let Some(costs) = &matrix.costs {
             write!(out, ",{}", costs.of(test))?;
         }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cell::cell;
+use super::cell::name_cell;
 use crate::bits::{Mask, Per, RequirementId, ids};
 use crate::matrix::Matrix;
 
@@ -14,7 +14,7 @@ pub fn write(out: &mut dyn Write, matrix: &Matrix) -> io::Result<()> {
     writeln!(out, "test,requirement{}", if_costs(",cost"))?;
     let mut unhit = Mask::full(labels.len());
     for test in ids(matrix.tests.len()) {
-        let name = cell(matrix.tests.get(test));
+        let name = name_cell(matrix.tests.get(test));
         let cost =
             matrix.costs.as_ref().map_or(String::new(), |costs| format!(",{}", costs.of(test)));
         if matrix.rows.size(test) == 0 {
@@ -32,20 +32,20 @@ pub fn write(out: &mut dyn Write, matrix: &Matrix) -> io::Result<()> {
 
 /// In pairs a requirement is its label, so equal or empty labels would lose requirements.
 fn distinct_labels(matrix: &Matrix) -> Per<RequirementId, String> {
-    let given: FxHashSet<&str> = matrix.requirements().map(str::trim).collect();
+    let given: FxHashSet<&str> = matrix.requirements().collect();
     let mut uses = FxHashMap::default();
     let distinct = |label| {
         let uses: &mut usize = uses.entry(label).or_default();
         loop {
             *uses += 1;
             if *uses == 1 && !str::is_empty(label) {
-                return cell(label).into_owned();
+                return name_cell(label).into_owned();
             }
             let numbered = format!("{label}#{uses}");
             if !given.contains(numbered.as_str()) {
-                return cell(&numbered).into_owned();
+                return name_cell(&numbered).into_owned();
             }
         }
     };
-    matrix.requirements().map(str::trim).map(distinct).collect()
+    matrix.requirements().map(distinct).collect()
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Format, ReadOptions};
 use crate::bits::{Per, RequirementId, Sets, TestId, ids};
 use crate::error::{Error, Result};
-use crate::matrix::{CostKind, Matrix, MatrixBuilder, Place};
+use crate::matrix::{CostKind, Matrix, MatrixBuilder, Place, TimeUnit};
 use crate::message::{Warning, quoted};
 
 pub struct Input {
@@ -66,6 +66,7 @@ pub fn join(mut inputs: Vec<Input>, options: &ReadOptions) -> Result<Matrix> {
     }
     let is_truncated = inputs.iter().any(|input| input.matrix.is_truncated);
     let mut matrix = builder.build_with_rows(rows)?.described(description(&inputs, options.shards));
+    matrix.time_unit = time_unit(&inputs);
     let kinds = || inputs.iter().flat_map(|input| &input.matrix.costs).map(|costs| costs.kind);
     if let Some(costs) = &mut matrix.costs
         && kinds().all(CostKind::is_time)
@@ -170,19 +171,29 @@ fn copy_details(
     }
 }
 
+/// Seconds, unless all inputs have another.
+fn time_unit(inputs: &[Input]) -> TimeUnit {
+    let has_times =
+        |it: &&Input| it.matrix.costs.is_some() || it.matrix.time_unit != TimeUnit::SECONDS;
+    let mut units = inputs.iter().filter(has_times).map(|input| input.matrix.time_unit);
+    units.next().filter(|&first| units.all(|unit| unit == first)).unwrap_or(TimeUnit::SECONDS)
+}
+
 /// A test runs once however many inputs have it, so its costs are not added: the largest counts.
 fn join_costs(
     inputs: &[Input],
     rows_of: &Per<TestId, Vec<(usize, TestId)>>,
     builder: &mut MatrixBuilder,
 ) -> Vec<Warning> {
+    let unit = time_unit(inputs);
+    let cost = |matrix: &Matrix, test| {
+        let cost = matrix.costs.as_ref()?.of(test);
+        Some(if matrix.time_unit == unit { cost } else { matrix.time_unit.to_seconds(cost) })
+    };
     let mut differing = Vec::new();
     let mut costs = Per::default();
     for (test, rows) in rows_of.entries() {
-        let stated = || {
-            rows.iter()
-                .filter_map(|&(index, own)| Some(inputs[index].matrix.costs.as_ref()?.of(own)))
-        };
+        let stated = || rows.iter().filter_map(|&(index, own)| cost(&inputs[index].matrix, own));
         if stated().min() != stated().max() {
             differing.push(builder.test_name(test));
         }

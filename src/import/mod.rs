@@ -22,13 +22,14 @@ pub(crate) mod source;
 pub(crate) mod table;
 pub(crate) mod text;
 pub(crate) mod tools;
+mod workbook;
 mod xml;
 
 use std::io::Read;
 use std::path::Path;
 
 pub use format::Format;
-pub use options::{CostFrom, Criterion, ReadOptions, TestsIn};
+pub use options::{CostFrom, Criterion, DecimalMark, ReadOptions, Split, TestsIn};
 
 use self::join::Input;
 use self::opened::Opened;

@@ -21,6 +21,30 @@ pub enum TestsIn {
     Columns,
 }
 
+/// Which cells of pairs hold several names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Split {
+    /// Those of the tests
+    Tests,
+    /// Those of the requirements
+    Requirements,
+    /// Those of both
+    Both,
+    /// Each cell is one name
+    None,
+}
+
+/// What stands before the decimals of a cost. The other mark stands between thousands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum DecimalMark {
+    /// 1,200.5
+    Point,
+    /// 1.200,5
+    Comma,
+}
+
 /// What counts as a requirement in a tool's report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -36,12 +60,12 @@ pub enum Criterion {
     Mutant,
 }
 
-/// Where in a report the costs come from.
+/// Where in an input the costs come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum CostFrom {
-    /// The durations that the report has recorded
+    /// The durations that the report has recorded, or a table's column of times
     Time,
 }
 
@@ -65,7 +89,7 @@ pub struct ReadOptions {
     pub encoding: Option<String>,
     /// The table's first row is data.
     pub no_header: bool,
-    /// `None` goes by the table's corner cell.
+    /// `None` goes by the table's headings and names.
     pub tests_in: Option<TestsIn>,
     /// The one value that is a hit in a table. Every other cell is then a miss.
     pub hit: Option<String>,
@@ -73,6 +97,24 @@ pub struct ReadOptions {
     pub skip_columns: Vec<String>,
     /// The names of a table's rows to leave out.
     pub skip_rows: Vec<String>,
+    /// The columns that together name a test, by label or by number from 1.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub test_columns: Vec<String>,
+    /// The same for a requirement.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub requirement_columns: Vec<String>,
+    /// `None` splits cells where the table shows that they are lists.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub split: Option<Split>,
+    /// In pairs, an empty cell in the first column of names repeats the one above.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fill_down: bool,
+    /// `None` goes by the costs themselves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decimal_mark: Option<DecimalMark>,
+    /// The sheet of a workbook. `None` is the only one that could be the table.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sheet: Option<String>,
     /// `None` is the finest that a report has.
     pub criterion: Option<Criterion>,
     /// The places whose requirements are left out: a path or a glob, and perhaps `:FROM-TO`.

@@ -1,7 +1,7 @@
 //! The interface of a format, and the choice of one for an input.
 
 use super::source::Source;
-use super::{Criterion, Format, ReadOptions, hgr, lists, scp, table, tools};
+use super::{Criterion, Format, ReadOptions, hgr, lists, scp, table, tools, workbook};
 use crate::error::{Error, Result};
 use crate::matrix::Matrix;
 
@@ -37,7 +37,10 @@ const TABLE: Reader = Reader {
     format: Format::Matrix,
     criteria: &[],
     recognises: |_| true,
-    read: |source, options| table::read(&mut source.into_reader(), options),
+    read: |source, options| match workbook::is_recognised(&source) {
+        true => workbook::read(source, options),
+        false => table::read(&mut source.into_reader(), options),
+    },
 };
 
 pub fn reader_for(source: &Source<'_>, options: &ReadOptions) -> Result<&'static Reader> {

@@ -2,6 +2,7 @@
 
 use super::integers::{Integer, backed_count, numbered_tests};
 use super::reader::Reader;
+use super::table::spacing;
 use super::{Format, limits};
 use crate::bits::{Id, RequirementId, TestId, ids};
 use crate::error::{Error, Result};
@@ -22,7 +23,8 @@ pub const RAILWAY_READER: Reader = Reader {
 };
 
 fn is_recognised(head: &str) -> bool {
-    head.bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace())
+    !spacing::has_only_bits(head.as_bytes())
+        && head.bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace())
         && head.trim_start().lines().next().is_some_and(|line| line.split_whitespace().count() == 2)
 }
 

@@ -1,6 +1,6 @@
 //! Collects names, costs and hits in any order, and makes a [`Matrix`] of them.
 
-use super::{Cost, Costs, Details, Matrix, NameIndex};
+use super::{Cost, Costs, Details, Matrix, NameIndex, TimeUnit};
 use crate::bits::{Id, Per, RequirementId, Sets, TestId, ids};
 use crate::error::{Error, Result};
 use crate::message::{Warning, quoted};
@@ -78,6 +78,7 @@ impl MatrixBuilder {
         Ok(Matrix {
             reach: (self.tells_reach || reach.len() > 0).then_some(reach),
             costs: self.scaled_costs()?,
+            time_unit: TimeUnit::SECONDS,
             tests: self.tests,
             requirements: self.requirements.into_names(),
             rows,

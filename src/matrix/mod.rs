@@ -12,7 +12,7 @@ use std::path::PathBuf;
 pub use builder::MatrixBuilder;
 pub(crate) use clock::Clock;
 pub use cost::Cost;
-pub(crate) use cost::{CostKind, Costs};
+pub(crate) use cost::{CostKind, Costs, TimeUnit};
 pub(crate) use details::{Anchor, CargoRun, Details, Kills, Place, Status, Suspects};
 pub(crate) use facts::{Selector, Silence, TestDetails, TestOutcome, Unseen};
 pub(crate) use names::{NameIndex, Names};
@@ -33,6 +33,8 @@ pub struct Matrix {
     pub(crate) reach: Option<Sets<TestId, RequirementId>>,
     /// `None` when the input states no costs.
     pub(crate) costs: Option<Costs>,
+    /// The unit of the costs, if they are times.
+    pub(crate) time_unit: TimeUnit,
     pub(crate) details: Details,
     /// Whether the report stopped at the first killing test, and so lacks hits.
     pub(crate) is_truncated: bool,

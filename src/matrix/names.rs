@@ -25,10 +25,6 @@ impl<I: Id> Names<I> {
         &self.text[start..self.ends[id]]
     }
 
-    pub fn any_contains(&self, byte: u8) -> bool {
-        memchr::memchr(byte, self.text.as_bytes()).is_some()
-    }
-
     pub fn push(&mut self, name: &str) -> I {
         self.text.push_str(name);
         self.ends.push(self.text.len());

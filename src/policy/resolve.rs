@@ -88,7 +88,9 @@ impl Policy {
         let unit = self.unit(matrix);
         let budget = match limit {
             CostLimit::Cost(cost) => cost,
-            CostLimit::Seconds(seconds) if self.counts_seconds(matrix) => seconds,
+            CostLimit::Seconds(seconds) if self.counts_seconds(matrix) => {
+                matrix.time_unit.of_seconds(seconds)
+            }
             CostLimit::Seconds(_) => {
                 return Err(Error::new(format!(
                     "a budget of {limit} needs costs that are known to be times"

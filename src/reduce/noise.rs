@@ -3,7 +3,7 @@
 //! The cheapest suite of one run is made of the tests that were quick by luck, so the next run
 //! always seems to offer a saving. `benches/noise.py` measures how large.
 
-use crate::matrix::{CostKind, Matrix};
+use crate::matrix::{Cost, CostKind, Matrix};
 use crate::policy::Policy;
 
 const SHARE: f64 = 0.25;
@@ -21,7 +21,8 @@ impl Noise {
     /// `None` if the costs are exact.
     pub fn of(matrix: &Matrix, policy: &Policy) -> Option<Self> {
         let costs = policy.costs(matrix).filter(|costs| costs.kind == CostKind::Measured)?;
-        Some(Self { units_in_a_second: 1.0 / costs.unit.to_f64() })
+        let second = matrix.time_unit.of_seconds(Cost::ONE).to_f64();
+        Some(Self { units_in_a_second: second / costs.unit.to_f64() })
     }
 
     /// By how much a test of this cost may seem cheaper or dearer than it is.

@@ -59,7 +59,7 @@ fn whatever_the_names_a_written_table_reads_back_the_same() {
         "x", "sep=;", "@a", "a|b",
     ];
     let pairs: String = names.iter().map(|name| format!("\"{name}\",\"{name}\"\n")).collect();
-    let flags = ["--from", "pairs", "--no-header"];
+    let flags = ["--from", "pairs", "--no-header", "--split=none"];
     for layout in ["matrix", "pairs"] {
         let written =
             convert(format!("first,first\n{pairs}"), &[&[layout], &flags[..]].concat()).ok().out;
@@ -73,23 +73,16 @@ fn whatever_the_names_a_written_table_reads_back_the_same() {
 }
 
 #[test]
-fn tests_that_a_table_would_merge_or_lose_are_refused() {
-    let killed_by = |one: &str, other: &str| {
-        format!("A.java,p.A,M,f,1,KILLED,{one}\nA.java,p.A,M,f,2,KILLED,{other}\n")
-    };
-    for (one, other, cause) in [
-        ("adds", "adds ", r#""adds" and "adds " differ only in spaces"#),
-        ("\u{a0}adds", "adds\x0c", "differ only in spaces"),
-        ("=a", " '=a", "differ only in spaces"),
-        ("adds", " ", r#"" " has a blank name"#),
-    ] {
-        let report = killed_by(one, other);
-        convert(&report, &["pairs"]).refuses(&[cause]);
-        convert(&report, &["matrix"]).refuses(&[cause]);
-        Folder::new().pipe(&report, &["reduce", "--to=matrix"]).refuses(&[cause]);
-        assert_eq!(result(convert(&report, &["scp"]).ok().out, &[])["size"], 2);
+fn tests_that_differ_only_in_spaces_stay_apart() {
+    for (one, other) in
+        [("adds", "adds "), ("\u{a0}adds", "adds\x0c"), ("=a", " '=a"), ("adds", " ")]
+    {
+        let report = format!("A.java,p.A,M,f,1,KILLED,{one}\nA.java,p.A,M,f,2,KILLED,{other}\n");
+        for layout in ["pairs", "matrix"] {
+            let written = convert(&report, &[layout]).ok().out;
+            assert_eq!(result(written, &[])["selected"], serde_json::json!([one, other]));
+        }
     }
-    assert_eq!(result(convert(killed_by("a", "b "), &["pairs"]).ok().out, &[])["size"], 2);
 }
 
 #[test]

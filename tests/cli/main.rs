@@ -1,5 +1,6 @@
 //! The program as its users meet it.
 
+mod advice;
 mod against;
 mod bad_input;
 #[cfg(unix)]
@@ -32,6 +33,8 @@ mod packing;
 mod policy;
 mod reduce;
 mod report;
+mod roles;
+mod round_trip;
 mod run;
 mod runners;
 mod score;
@@ -40,4 +43,6 @@ mod stored_lists;
 mod stored_results;
 mod tables;
 mod tools;
+mod units;
 mod verify;
+mod workbooks;

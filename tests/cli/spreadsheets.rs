@@ -90,9 +90,10 @@ fn the_names_are_headed_test_or_all_different() {
         let table = with_column(&SMALL.replace("test", corner), at, &kinds);
         assert_is_small(&table, &[], &["label-columns"]);
     }
-    let rivals = with_column(&SMALL.replace("test", "name"), 0, &["file", "p", "q", "r", "s"]);
-    reduce(&rivals, &[]).refuses(&["\"file\", \"name\"", "--skip-columns"]);
-    assert_is_small(&rivals, &["--skip-columns", "file"], &[]);
+    let rivals = with_column(&SMALL.replace("test", "name"), 0, &["alias", "p", "q", "r", "s"]);
+    reduce(&rivals, &[]).refuses(&["\"alias\", \"name\"", "--test-columns name"]);
+    assert_is_small(&rivals, &["--skip-columns", "alias"], &[]);
+    assert_is_small(&rivals.replace("alias", "file"), &[], &["label-columns"]);
     assert_eq!(reduce("m1,m2,test\n1,0,a\n0,1,b\n", &[]).out, "a\nb\n");
 }
 
@@ -124,13 +125,13 @@ fn row_numbers_before_the_names_are_no_requirement() {
 #[test]
 fn a_later_row_that_contradicts_the_first_ones_is_refused() {
     let rows: String = (0..2000).map(|test| format!("unit,t{test},0,1,0,1,1\n")).collect();
-    let table = format!("kind,name,a,b,c,d,e\n{rows}");
+    let table = format!("kind,who,a,b,c,d,e\n{rows}");
     reduce(format!("{table}1,last,0,1,0,1,1\n"), &[]).refuses(&[
         "line 2002",
         "\"kind\"",
         "--skip-columns",
     ]);
-    reduce(format!("{table}slow,t7,0,1,0,1,1\n"), &[]).refuses(&["\"name\"", "repeats \"t7\""]);
+    reduce(format!("{table}slow,t7,0,1,0,1,1\n"), &[]).refuses(&["\"who\"", "repeats \"t7\""]);
     let rows: String = (0..2000).map(|test| format!("t{test},m1,ok\n")).collect();
     reduce(format!("test,mutant,note\n{rows}t,m2,survived\n"), &[]).refuses(&["line 2002"]);
     let table = format!("test,mutant,how\n{rows}t1,m2,bad\nt2,m2,ok\n");
@@ -149,7 +150,6 @@ fn the_corner_or_a_flag_puts_the_tests_in_columns() {
     assert_is_small(&files, &[], &["label-columns"]);
     reduce(TRANSPOSED, &[]).says(&["tests in columns"]);
     assert_eq!(reduce("mutant,a,b\nm,1,0\nm,0,1\n", &[]).out, "a\nb\n");
-    reduce("mutant_id,test,killed\nm1,a,1\n", &[]).refuses(&["--from pairs", "--tests-in"]);
     reduce("mutant,case,killed\nm1,a,1\nm2,b,1\n", &[]).refuses(&["--from pairs"]);
 }
 
@@ -205,7 +205,7 @@ fn totals_are_neither_tests_nor_requirements() {
     assert_is_small(&column, &[], &["totals"]);
     assert_is_small(&format!("{column}All,2,2,1,2,2,1,0,10\n"), &[], &["totals", "totals"]);
     assert_is_small(&format!("{column}Total,2,2,1,2,2,1,0,\n"), &[], &["totals", "totals"]);
-    reduce("test,cost,m1\na,1,1\nb,2,1\nTotal,,2\n", &[]).refuses(&["--skip-rows \"Total\""]);
+    reduce("test,cost,m1\na,1,1\nb,2,1\nTotal,,2\n", &[]).refuses(&["--skip-rows Total"]);
     let sums = with_column(TRANSPOSED, 5, &["Sum", "2", "2", "1", "2", "2", "1", "0"]);
     assert_is_small(&sums, &[], &["totals"]);
     let counts = SMALL.replace(",1", ",3") + "Total,6,6,3,6,6,3,0\n";
@@ -220,7 +220,8 @@ fn a_line_that_may_be_totals_is_refused_until_it_is_named() {
     reduce(format!("{SMALL}Total,2,2,1,2,2,1,0\n"), &["--hit", "1"]).refuses(&["--skip-rows"]);
     reduce("test,m1,m2\na,1,0\nb,0,1\nTotal,1,1\n", &[]).refuses(&["--skip-rows"]);
     let lines = with_column(TRANSPOSED, 1, &["line", "7", "7", "8", "9", "9", "12", "13"]);
-    reduce(lines, &[]).refuses(&["\"line\"", "--skip-columns"]);
+    assert_is_small(&lines, &[], &["label-columns"]);
+    reduce(lines.replace("line", "rank"), &[]).refuses(&["\"rank\"", "--skip-columns"]);
     assert_eq!(reduce("test,m1,m2\na,1,0\nb,1,1\nsum,1,1\n", &[]).ok().out.lines().count(), 1);
 }
 

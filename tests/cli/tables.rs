@@ -59,12 +59,10 @@ fn equal_labels_are_different_requirements() {
 }
 
 #[test]
-fn a_long_layout_is_refused_until_it_is_named() {
-    for header in ["test,mutant,killed", "case,id,dead"] {
-        for rows in ["a,m1,1\na,m2,0\nb,m2,1\n", "a,1,1\na,2,0\nb,2,1\n"] {
-            reduce(format!("{header}\n{rows}"), &[]).refuses(&["--from pairs"]);
-            assert_eq!(reduce(format!("{header}\n{rows}"), &["--from", "pairs"]).out, "a\nb\n");
-        }
+fn a_long_layout_with_unknown_headings_is_refused_until_it_is_named() {
+    for rows in ["a,p,1\na,q,0\nb,q,1\n", "a,1,1\na,2,0\nb,2,1\n"] {
+        reduce(format!("case,id,dead\n{rows}"), &[]).refuses(&["--from pairs"]);
+        assert_eq!(reduce(format!("case,id,dead\n{rows}"), &["--from", "pairs"]).out, "a\nb\n");
     }
 }
 
@@ -102,13 +100,6 @@ fn a_first_row_of_counts_is_no_header() {
 }
 
 #[test]
-fn a_first_column_of_hits_is_no_names() {
-    let table = "m1,m2,m3\n1,0,0\n0,1,0\n0,0,1\n";
-    reduce(table, &[]).refuses(&["column of test names", "--from matrix"]);
-    assert_eq!(reduce(table, &["--from", "matrix"]).out, "0\n");
-}
-
-#[test]
 fn a_single_column_of_numbers_is_refused_until_it_is_named() {
     let table = "test,line\na,1\nb,2\n";
     reduce(table, &[]).refuses(&["\"line\"", "--from pairs"]);
@@ -117,11 +108,11 @@ fn a_single_column_of_numbers_is_refused_until_it_is_named() {
 }
 
 #[test]
-fn rows_that_a_stray_quote_swallows_are_named() {
+fn a_stray_quote_swallows_no_rows() {
     for table in
         ["test,m1,m2\n\"a,1,0\nb,0,1\n\"c\",0,1\n", "test,requirement\na,\"m1\nb,m2\nc,\"m3\"\n"]
     {
-        assert_eq!(result(table, &[])["warnings"][0]["code"], "rows-in-name");
+        reduce(table, &[]).refuses(&["line 2", "never closed"]);
     }
     assert_eq!(result("test,m1\n\"f(1,\n2)\",1\n", &[])["warnings"], json!([]));
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::{Times, junit, listed};
 use crate::error::{Error, Result};
 use crate::import::source::Source;
-use crate::import::{ReadOptions, limits};
-use crate::matrix::{CostKind, Matrix};
+use crate::import::{ReadOptions, limits, workbook};
+use crate::matrix::{CostKind, Matrix, TimeUnit};
 use crate::message::quoted;
 
 /// Where several files have a test, the largest of its times counts.
@@ -21,11 +21,12 @@ pub fn read(
         let added = match () {
             () if source.is_folder() => cases.add_folder(path, options),
             () if source.head.trim_start().starts_with('<') => cases.add_file(source),
-            () => source.into_text().map(|text| tables.push((path, text))),
+            () => workbook::text(source, options).map(|text| tables.push((path, text))),
         };
         added.map_err(|error| error.in_file(path.display()))?;
     }
     let mut sets = Vec::new();
+    matrix.time_unit = TimeUnit::SECONDS;
     // JUnit XML comes first, since it adds tests.
     if tables.len() < paths.len() {
         let known = matrix.tests.len();
@@ -37,7 +38,8 @@ pub fn read(
     }
     let mut example = None;
     for (path, text) in tables {
-        let read = listed::read(&text, matrix).map_err(|error| error.in_file(path.display()));
+        let read =
+            listed::read(&text, matrix, options).map_err(|error| error.in_file(path.display()));
         let (times, kind, name) = read?;
         example = example.or(name.map(quoted));
         sets.push((times, kind));

@@ -35,6 +35,7 @@ pub fn apply(matrix: &mut Matrix, options: &ReadOptions) -> Result<()> {
             return Err(Error::new("--costs and --cost both give the costs").fix("use one of them"));
         }
     };
+    times.iter_mut().flatten().for_each(|time| *time = matrix.time_unit.of_seconds(*time));
     raise_zeros(&mut times);
     let (costs, warning) = with_median(&times, |test| matrix.tests.get(test)).ok_or_else(|| {
         Error::new("the input has no durations for --cost time")

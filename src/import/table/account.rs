@@ -1,15 +1,25 @@
 //! Tells the user how a table was understood, and what was set aside.
 
 use super::columns::{Columns, Role};
+use super::heading::Side;
 use super::notation::Notation;
-use super::records::Dialect;
 use crate::import::ReadOptions;
-use crate::matrix::Matrix;
 use crate::message::{Warning, counted, examples, quoted};
 
+/// What only the whole table showed.
+#[derive(Default)]
+pub struct Found {
+    /// For each side, the columns that its names are made of.
+    pub parts: [Vec<usize>; 2],
+    /// The sides whose cells were lists.
+    pub split: Vec<Side>,
+}
+
+/// `form` is a clause such as `separated by commas`.
 pub fn description(
     columns: &Columns,
-    dialect: Dialect,
+    found: &Found,
+    form: &str,
     notation: &Notation,
     options: &ReadOptions,
 ) -> String {
@@ -18,9 +28,25 @@ pub fn description(
         (true, false) => "a matrix with tests in rows",
         (true, true) => "a matrix with tests in columns",
     };
-    let mut text = format!("{layout}, separated by {}", dialect.separator_name());
-    if columns.is_matrix() && columns.roles[0] != Role::Name {
-        text += &format!(", with names in column {}", quoted(columns.label_of(Role::Name)));
+    let mut text = format!("{layout}, {form}");
+    if !columns.roles.contains(&Role::Name) {
+        text += ", with its rows numbered from 1";
+    }
+    for (side, parts) in Side::BOTH.into_iter().zip(&found.parts) {
+        let is_listed = found.split.contains(&side);
+        let is_plain = match columns.is_matrix() {
+            true => parts.is_empty() || parts == &[0],
+            false => columns.has_own_header() && parts == &[side as usize],
+        };
+        if is_listed || !is_plain {
+            let column = |&at: &usize| match columns.label(at) {
+                label if columns.has_header && !label.is_empty() => quoted(label),
+                _ => format!("column {}", at + 1),
+            };
+            let labels = Vec::from_iter(parts.iter().map(column)).join(" + ");
+            let lists = if is_listed { "lists of " } else { "" };
+            text += &format!(", with {lists}{}s under {labels}", side.noun());
+        }
     }
     if !columns.is_matrix() && columns.roles.contains(&Role::Cell) {
         text += &format!(", with hit or miss in column {}", quoted(columns.label_of(Role::Cell)));
@@ -35,43 +61,59 @@ pub fn description(
     text
 }
 
-pub fn set_aside(titles: &[String], label_rows: &[String], columns: &Columns) -> Vec<Warning> {
-    let labels = |role| -> Vec<String> {
+pub fn set_aside(
+    titles: &[String],
+    label_rows: &[String],
+    columns: &Columns,
+    found: &Found,
+) -> Vec<Warning> {
+    let is_unused = |at: &usize| !found.parts.iter().any(|parts| parts.contains(at));
+    let labels = |roles: &[Role]| -> Vec<String> {
         let label = |at: usize| match columns.label(at) {
             "" => format!("column {}", at + 1),
             label => label.to_owned(),
         };
-        columns.with_role(role).map(label).collect()
+        let chosen = (0..columns.roles.len()).filter(|&at| roles.contains(&columns.roles[at]));
+        chosen.filter(is_unused).map(label).collect()
     };
-    let as_costs = if columns.are_tests { "" } else { "; to use one for the costs, call it cost" };
+    let as_costs = match columns.are_tests || columns.takes_times {
+        true => "",
+        false => "; --cost time takes them for the costs",
+    };
+    let as_names = "; --test-columns and --requirement-columns say which columns hold names";
     let kinds = [
-        ("title-rows", "row", "above the header", titles.to_vec(), ""),
-        ("label-rows", "row", "of labels", label_rows.to_vec(), ""),
-        ("label-columns", "column", "of labels", labels(Role::Label), ""),
-        ("index-column", "column", "of row numbers", labels(Role::Index), ""),
-        ("duration-column", "column", "of times", labels(Role::Duration), as_costs),
+        (
+            "title-rows",
+            "row",
+            "above the header",
+            titles.to_vec(),
+            "; if one is the header, fill its gaps",
+        ),
+        (
+            "label-rows",
+            "row",
+            "of labels",
+            label_rows.to_vec(),
+            "; if they hold hits, name the hit with --hit",
+        ),
+        (
+            "label-columns",
+            "column",
+            "of labels",
+            labels(&[Role::Label, Role::Note, Role::Qualifier]),
+            as_names,
+        ),
+        ("index-column", "column", "of row numbers", labels(&[Role::Index]), as_names),
+        ("duration-column", "column", "of times", labels(&[Role::Duration]), as_costs),
     ];
     let found = kinds.into_iter().filter(|(.., names, _)| !names.is_empty());
     let warning = |(code, noun, kind, names, advice): (_, _, _, Vec<String>, _)| {
         let count = counted(names.len(), noun);
         Warning::new(code, format!("set aside {count} {kind}: {}{advice}", examples(names)))
     };
-    found.map(warning).collect()
-}
-
-/// A quote that lacks its partner runs on to the next quoted cell. That is valid CSV, but it makes
-/// one name of all the rows in between.
-pub fn swallowed_rows(matrix: &Matrix, separator: u8) -> Option<Warning> {
-    if !matrix.tests.any_contains(b'"') && !matrix.requirements.any_contains(b'"') {
-        return None;
-    }
-    let holds_rows = |name: &&str| {
-        name.ends_with('"') && name.contains(['\n', '\r']) && name.contains(char::from(separator))
-    };
-    let names: Vec<&str> = matrix.tests().chain(matrix.requirements()).filter(holds_rows).collect();
-    (!names.is_empty()).then(|| {
-        let names = examples(names);
-        let message = format!("several lines were read as one name; if they are rows, close the quote that opens {names}");
-        Warning::new("rows-in-name", message)
-    })
+    let way = "the table has no names, and each row was taken for a test; if the tests are its columns, use --tests-in columns";
+    found
+        .map(warning)
+        .chain(columns.is_way_assumed.then(|| Warning::new("assumed-rows", way)))
+        .collect()
 }

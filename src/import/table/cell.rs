@@ -1,5 +1,8 @@
 //! What the text of one cell means.
 
+use std::borrow::Cow;
+
+use super::advice::{Advise, flag};
 use super::guard;
 use crate::error::{Error, Result};
 use crate::message::quoted;
@@ -49,9 +52,16 @@ impl Cell {
                 HITS.join(", "),
                 MISSES.join(", "),
             ))
-            .fix("name another hit with --hit, or leave labels out with --skip-columns or --skip-rows")
         })
     }
+}
+
+/// Offers each of a table's values as its hit.
+pub fn advise_hits(error: Error, values: impl IntoIterator<Item = impl AsRef<str>>) -> Error {
+    values.into_iter().fold(error, |error, value| {
+        let value = value.as_ref();
+        error.advise(format!("if the only hit is {}", quoted(value)), flag("--hit", value))
+    })
 }
 
 /// A hit or a miss, and no count.
@@ -87,13 +97,13 @@ pub fn untrimmed(field: &[u8]) -> Result<&str> {
     crate::import::text::utf8(field)
 }
 
-pub fn name(field: &[u8]) -> Result<&str> {
+pub fn name(field: &[u8]) -> Result<Cow<'_, str>> {
     untrimmed(field).map(cleaned)
 }
 
 #[inline]
-pub fn cleaned(name: &str) -> &str {
-    guard::unguarded(name.trim())
+pub fn cleaned(name: &str) -> Cow<'_, str> {
+    guard::unescaped(name.trim())
 }
 
 /// Each of several joined files may bring its own byte-order mark, which hides a quote after it.
@@ -107,8 +117,11 @@ pub fn is_label(field: &[u8], label: &str) -> bool {
 /// In a column that was set aside for holding text.
 pub fn refuse_unless_label(is_hit: bool, field: &[u8]) -> Result<()> {
     if is_hit {
-        return Err(Error::new(format!("{} looks like a hit, but the first rows of this column hold text", quoted(field)))
-            .fix("if it is a column of labels, leave it out with --skip-columns; if not, correct those rows"));
+        return Err(Error::new(format!(
+            "{} looks like a hit, but the first rows of this column hold text",
+            quoted(field)
+        ))
+        .fix("correct those rows, or this one"));
     }
     Ok(())
 }

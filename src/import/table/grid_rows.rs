@@ -2,7 +2,7 @@
 
 use super::cell;
 use super::columns::{Columns, Role};
-use super::keywords;
+use super::heading;
 use super::notation::Notation;
 use super::pack::pack_cells;
 use super::records::{Records, is_line_end, plain_field};
@@ -17,12 +17,14 @@ use crate::matrix::{Cost, Names};
 #[derive(Default)]
 pub struct Grid {
     pub names: Names<TestId>,
+    /// The cells of the qualifiers, row by row.
+    pub qualifiers: Vec<String>,
     pub costs: Per<TestId, Option<Cost>>,
     pub hits: Sets<TestId, RequirementId>,
     /// The cells that hold a number other than 0 and 1.
     pub counts: Sets<TestId, RequirementId>,
-    /// The rows named `cost`, where the tests are in columns.
-    pub cost_rows: Vec<Vec<Cost>>,
+    /// The rows of costs with their names, where the tests are in columns.
+    pub cost_rows: Vec<(String, Vec<Option<Cost>>)>,
 }
 
 impl Grid {
@@ -46,7 +48,9 @@ pub struct GridRows<'c> {
 struct Row<'c> {
     notation: &'c Notation,
     is_requirement: bool,
+    takes_times: bool,
     name: String,
+    qualifiers: Vec<String>,
     /// Whether this is the row of costs in a table that has its tests in columns.
     holds_costs: bool,
     cost: Option<Cost>,
@@ -59,19 +63,29 @@ impl Row<'_> {
     fn take(&mut self, role: Role, field: &[u8]) -> Result<()> {
         match role {
             Role::Name => {
-                cell::name(field)?.clone_into(&mut self.name);
-                self.holds_costs = self.is_requirement && keywords::is_cost(cell::text(field)?);
-                if self.name.is_empty() {
+                let written = cell::text(field)?;
+                (*cell::cleaned(written)).clone_into(&mut self.name);
+                self.holds_costs = self.is_requirement
+                    && (heading::is_cost(written)
+                        || (self.takes_times && heading::is_duration(written)));
+                if written.is_empty() {
                     let noun = if self.is_requirement { "requirement" } else { "test" };
                     return Err(Error::new(format!("the {noun} has no name"))
                         .fix("name it, or remove the row"));
                 }
             }
-            Role::Cost => self.cost = Some(self.notation.cost(field)?),
+            Role::Qualifier => self.qualifiers.push(cell::name(field)?.into_owned()),
+            Role::Cost => self.cost = self.cost_in(field)?,
             Role::Label => cell::refuse_unless_label(self.notation.is_hit(field), field)?,
             _ => {}
         }
         Ok(())
+    }
+
+    /// Times may have gaps, which costs may not.
+    fn cost_in(&self, field: &[u8]) -> Result<Option<Cost>> {
+        let is_gap = self.takes_times && field.trim_ascii().is_empty();
+        (!is_gap).then(|| self.notation.cost(field)).transpose()
     }
 }
 
@@ -93,7 +107,9 @@ impl<'c> GridRows<'c> {
             row: Row {
                 notation,
                 is_requirement: columns.are_tests,
+                takes_times: columns.takes_times,
                 name: String::new(),
+                qualifiers: Vec::new(),
                 holds_costs: false,
                 cost: None,
                 bits: vec![0; words_for(width)],
@@ -135,6 +151,7 @@ impl<'c> GridRows<'c> {
 
     fn end_row(&mut self) {
         self.block.names.push(&self.row.name);
+        self.block.qualifiers.append(&mut self.row.qualifiers);
         self.block.costs.push(self.row.cost);
         self.block.hits.push(Set::Bits(&self.row.bits));
         self.block.counts.push(Set::List(&self.row.counts));
@@ -146,6 +163,7 @@ impl Rows for GridRows<'_> {
 
     fn clear(&mut self) {
         self.block.names = Names::default();
+        self.block.qualifiers.clear();
         self.block.costs.clear();
         self.block.hits.clear();
         self.block.counts.clear();
@@ -154,6 +172,7 @@ impl Rows for GridRows<'_> {
 
     fn take_plain(&mut self, text: &[u8], _line: u64) -> Option<usize> {
         let (left, right) = self.around_cells?;
+        self.row.qualifiers.clear();
         let mut at = self.take_fields(left, text, 0)?;
         let width = self.block.hits.universe();
         at += pack_cells(&text[at..], width, self.columns.separator, &mut self.row.bits)?;
@@ -169,6 +188,7 @@ impl Rows for GridRows<'_> {
         let row = &mut self.row;
         row.bits.fill(0);
         row.counts.clear();
+        row.qualifiers.clear();
         row.holds_costs = false;
         let (mut position, mut costs) = (0, Vec::new());
         self.columns.visit(record, |role, field| {
@@ -176,13 +196,11 @@ impl Rows for GridRows<'_> {
                 return row.take(role, field);
             }
             if row.holds_costs {
-                return row.notation.cost(field).map(|cost| costs.push(cost));
+                return row.cost_in(field).map(|cost| costs.push(cost));
             }
             let (is_hit, is_count) =
                 row.notation.read(field).map_err(|error| match self.may_be_long {
-                    true => {
-                        error.fix("if each row is one test and one requirement, use --from pairs")
-                    }
+                    true => self.columns.advise_pairs(error),
                     false => error,
                 })?;
             if is_hit {
@@ -195,7 +213,7 @@ impl Rows for GridRows<'_> {
             Ok(())
         })?;
         match row.holds_costs {
-            true => self.block.cost_rows.push(costs),
+            true => self.block.cost_rows.push((row.name.clone(), costs)),
             false => self.end_row(),
         }
         Ok(())
@@ -206,6 +224,7 @@ impl Rows for GridRows<'_> {
             grid.names.push(self.block.names.get(row));
             grid.costs.push(cost);
         }
+        grid.qualifiers.append(&mut self.block.qualifiers);
         grid.hits.append(&self.block.hits);
         grid.counts.append(&self.block.counts);
         grid.cost_rows.append(&mut self.block.cost_rows);

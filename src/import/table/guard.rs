@@ -21,6 +21,27 @@ pub fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|name| needs_guard(name)).unwrap_or(cell)
 }
 
+/// A name as a table holds it. One that has a NUL, which marks binary data, or spaces round it,
+/// which do not count, is a JSON string behind an apostrophe.
+pub fn escaped(name: &str) -> Cow<'_, str> {
+    match needs_escape(name) {
+        true => format!("'{}", serde_json::Value::from(name)).into(),
+        false => guarded(name),
+    }
+}
+
+#[inline]
+pub fn unescaped(cell: &str) -> Cow<'_, str> {
+    let json = cell.starts_with("'\"").then(|| serde_json::from_str::<String>(&cell[1..]).ok());
+    json.flatten()
+        .filter(|name| needs_escape(name))
+        .map_or_else(|| unguarded(cell).into(), Cow::Owned)
+}
+
+fn needs_escape(name: &str) -> bool {
+    name.is_empty() || name.contains('\0') || name.trim() != name || name.starts_with("'\"")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -5,7 +5,7 @@ use memchr::{memchr, memchr_iter};
 use super::blocks::Blocks;
 use super::cell;
 use super::outline::Outline;
-use super::records::{Dialect, Position, Records, unclosed_quote};
+use super::records::{Dialect, Position, Records, has_stray_quote, unclosed_quote};
 use super::skip::SkippedRows;
 use super::top::{MOST_TOP_ROWS, SAMPLE_ROWS, Top};
 use crate::error::{Error, Result};
@@ -23,18 +23,26 @@ pub struct Head {
     pub titles: Vec<String>,
     /// Holds the header, or the first row of a table that has none.
     pub record: Records,
+    pub has_header: bool,
+    /// Whether the header has no cell above the names, as R writes it.
+    pub lacks_corner: bool,
     pub header_line: u64,
     /// Where the rows begin that are yet to be read.
     pub body: Position,
 }
 
 impl Head {
-    pub fn read(blocks: &mut Blocks<'_>, has_header: bool, skipped: &SkippedRows) -> Result<Self> {
+    pub fn read(
+        blocks: &mut Blocks<'_>,
+        has_header: bool,
+        separator: Option<u8>,
+        skipped: &SkippedRows,
+    ) -> Result<Self> {
         let mut text = Vec::new();
         loop {
             let has_more = read_more(&mut text, blocks)?;
             refuse_binary(&text)?;
-            let top = Top::best(&text, has_header, skipped);
+            let top = Top::best(&text, has_header, separator, skipped);
             let below = top.header.map_or(0, |header| top.rows.len() - header);
             if has_more && below < SAMPLE_ROWS && top.rows.len() < MOST_TOP_ROWS {
                 continue;
@@ -48,8 +56,22 @@ impl Head {
             let above = Outline::all(&text[..start.byte], top.start, dialect);
             above.for_each(|row| _ = skipped.takes(row.cells(), 0));
             let (record, header_line, below) = first_record(&text, start, dialect)?;
+            let is_bit = |field: &[u8]| !field.trim_ascii().is_empty() && cell::is_mark(field);
+            let bits = record.fields().take_while(|field| is_bit(field)).count();
+            let has_header =
+                has_header && (bits < 2 || bits < top.rows.get(header).map_or(0, |row| row.filled));
+            let lacks_corner = has_header && top.lacks_corner();
             let body = if has_header { below } else { start };
-            return Ok(Self { text, dialect, titles, record, header_line, body });
+            return Ok(Self {
+                text,
+                dialect,
+                titles,
+                record,
+                has_header,
+                lacks_corner,
+                header_line,
+                body,
+            });
         }
     }
 
@@ -76,7 +98,9 @@ fn first_record(
     let mut record = Records::new(dialect);
     while at.skip_blank(text, dialect) {
         let line = at.line;
-        if !record.read(text, &mut at) {
+        let start = at.byte;
+        if !record.read(text, &mut at) || has_stray_quote(&text[start..at.byte], dialect.separator)
+        {
             return Err(unclosed_quote(line));
         }
         if !record.is_blank() {

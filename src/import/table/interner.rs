@@ -1,7 +1,7 @@
 //! One worker's own numbering of the names in a column, so that it need not wait for the others.
 
-use super::cell;
 use super::records::{is_line_end, plain_field};
+use super::{cell, guard};
 use crate::bits::{Id, Per};
 use crate::error::Result;
 use crate::matrix::NameIndex;
@@ -116,8 +116,11 @@ impl<I: Id> Interner<I> {
         intern_all: impl FnOnce(&[&str]) -> Vec<I>,
     ) {
         let is_new = |&id: &I| !std::mem::replace(&mut self.entries[id].is_shared, true);
-        let named = used.filter(is_new).map(|id| (id, cell::cleaned(self.names.get(id))));
-        let (ids, names): (Vec<I>, Vec<&str>) = named.filter(|(_, name)| !name.is_empty()).unzip();
+        let named = used.filter(is_new).map(|id| (id, self.names.get(id).trim()));
+        let named = named.filter(|(_, name)| !name.is_empty());
+        let (ids, names): (Vec<I>, Vec<_>) =
+            named.map(|(id, it)| (id, guard::unescaped(it))).unzip();
+        let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
         for (id, shared_id) in ids.into_iter().zip(intern_all(&names)) {
             self.entries[id].shared_id = Some(shared_id);
         }

@@ -4,39 +4,51 @@
 //! plain, and leaves every other row, and every error, to the crate's parser.
 
 mod account;
+pub mod advice;
 mod blocks;
+pub mod brackets;
 mod cell;
+mod cell_lists;
 mod columns;
+mod compound;
 mod grid;
-mod grid_roles;
 mod grid_rows;
 pub mod guard;
 mod head;
-mod headless;
+pub mod heading;
 mod interner;
 pub mod keywords;
+pub mod likeness;
+pub mod literal;
 pub mod notation;
 mod outline;
 mod pack;
-mod pair_labels;
-mod pair_roles;
 mod pairs;
+mod properties;
 mod records;
+mod roles;
 mod sample;
 pub mod skip;
+pub mod spacing;
 mod stream;
+mod times;
 mod top;
 mod totals;
+mod upright;
+mod wide_pairs;
 
-use std::io::Read;
+use std::io::{BufReader, Read};
 
+pub use self::cell::is_mark;
 use self::columns::{Columns, Role};
 use self::head::Head;
 use self::notation::Notation;
-use self::sample::Sample;
+pub use self::roles::orientation;
+use self::sample::{MOST_LABEL_COLUMNS, MOST_VALUES, Sample};
 use self::skip::SkippedRows;
+use self::spacing::{Spacing, Style, Tabbed};
 use self::stream::Body;
-use super::ReadOptions;
+use super::{Format, ReadOptions};
 use crate::error::{Error, Result};
 use crate::matrix::Matrix;
 use crate::message::quoted;
@@ -44,22 +56,50 @@ use crate::message::quoted;
 /// Small enough that a block is still in the core's own cache when it is parsed.
 const BLOCK_BYTES: usize = 256 * 1024;
 
+/// A table that suitecut made of something else.
+pub struct Origin {
+    pub separator: u8,
+    /// For the summary, in place of the separator.
+    pub description: String,
+}
+
 pub fn read(input: &mut (dyn Read + Send), options: &ReadOptions) -> Result<Matrix> {
-    read_in_blocks(input, options, BLOCK_BYTES)
+    let mut head = Vec::new();
+    input.take(spacing::HEAD_BYTES as u64).read_to_end(&mut head)?;
+    let mut input = head.chain(input);
+    let Some(spacing) = Spacing::of(&head) else {
+        return read_in_blocks(&mut input, options, None, BLOCK_BYTES);
+    };
+    let no_header = options.no_header || spacing.style != Style::Spaces;
+    let origin = Origin { separator: b'\t', description: spacing.description().to_owned() };
+    let mut input = Tabbed::new(BufReader::new(input), spacing);
+    read_made(&mut input, &ReadOptions { no_header, ..options.clone() }, origin)
+}
+
+pub fn read_made(
+    input: &mut (dyn Read + Send),
+    options: &ReadOptions,
+    origin: Origin,
+) -> Result<Matrix> {
+    read_in_blocks(input, options, Some(origin), BLOCK_BYTES)
 }
 
 fn read_in_blocks(
     input: &mut (dyn Read + Send),
     options: &ReadOptions,
+    origin: Option<Origin>,
     block_bytes: usize,
 ) -> Result<Matrix> {
     let mut blocks = blocks::Blocks::new(input, block_bytes);
     let skipped = SkippedRows::new(&options.skip_rows);
-    let mut head = Head::read(&mut blocks, !options.no_header, &skipped)?;
+    let separator = origin.as_ref().map(|origin| origin.separator);
+    let mut head = Head::read(&mut blocks, !options.no_header, separator, &skipped)?;
     let (dialect, header_line) = (head.dialect, head.header_line);
     let in_header = |error: Error| error.at_line(header_line);
-    let notation = Notation::new(options.hit.as_deref(), dialect.separator);
+    let mut notation = Notation::new(options, dialect.separator);
     let mut columns = Columns::of(&head, options).map_err(in_header)?;
+    let first_rows = Sample::of(&head, &columns, &notation, &skipped);
+    columns.is_pairs = roles::layout(&columns, &first_rows, options)? == Format::Pairs;
     let mut has_more = !blocks.is_done();
     let sample = loop {
         let sample = Sample::of(&head, &columns, &notation, &skipped);
@@ -68,38 +108,36 @@ fn read_in_blocks(
         }
         has_more = head::read_more(&mut head.text, &mut blocks)?;
     };
-    assign_roles(&mut columns, &sample, &notation, options).map_err(in_header)?;
+    roles::assign(&mut columns, &sample, &notation, options).map_err(in_header)?;
+    let values = sample.distinct_values(columns.with_role(Role::Cell).take(MOST_LABEL_COLUMNS));
+    let costs: Vec<&[u8]> =
+        columns.with_role(Role::Cost).flat_map(|at| sample.values(at)).collect();
+    let costs: Vec<String> =
+        costs.into_iter().map(|cost| String::from_utf8_lossy(cost).into()).collect();
+    let Sample { body, labels, .. } = sample;
+    notation.values = if values.len() < MOST_VALUES { values } else { Vec::new() };
+    notation.learn_decimal_mark(costs.iter().map(String::as_str));
 
-    blocks.put_back(&head.text[sample.body.byte..]);
+    blocks.put_back(&head.text[body.byte..]);
     let name_column = columns.with_role(Role::Name).next().unwrap_or(0);
-    let body =
-        Body { blocks, dialect, first_line: sample.body.line, skipped: &skipped, name_column };
-    let mut matrix = match columns.is_matrix() {
+    let body = Body { blocks, dialect, first_line: body.line, skipped: &skipped, name_column };
+    let (mut matrix, found) = match columns.is_matrix() {
         true => grid::read(body, &columns, &notation)?,
-        false => pairs::read(body, &columns, &notation)?,
+        false => pairs::read(body, &columns, &notation, options.split)?,
     };
     skipped.refuse_unmatched()?;
-    notation.refuse_mixed_decimals()?;
+    notation.refuse_unclear_decimals()?;
     if let Some(hit) = notation.stated_hit().filter(|_| matrix.rows.total_size() == 0) {
         return Err(Error::new(format!("no cell is {}", quoted(hit)))
             .fix("--hit takes the whole text of a cell"));
     }
-    matrix.warnings.extend(account::set_aside(&head.titles, &sample.labels, &columns));
-    matrix.warnings.extend(account::swallowed_rows(&matrix, dialect.separator));
-    Ok(matrix.described(account::description(&columns, dialect, &notation, options)))
-}
-
-fn assign_roles(
-    columns: &mut Columns,
-    sample: &Sample<'_>,
-    notation: &Notation,
-    options: &ReadOptions,
-) -> Result<()> {
-    if !columns.is_matrix() {
-        return pair_roles::assign(columns, sample, options);
-    }
-    grid_roles::assign(columns, sample, options)?;
-    if options.no_header { Ok(()) } else { headless::refuse_missing_header(columns, notation) }
+    matrix.warnings.extend(account::set_aside(&head.titles, &labels, &columns, &found));
+    matrix.is_read_anew |= columns.is_read_anew
+        || columns.roles.iter().any(|role| matches!(role, Role::Qualifier | Role::Duration))
+        || (columns.is_pairs && columns.label_of(Role::Name).to_lowercase() != "test");
+    let form = origin
+        .map_or_else(|| format!("separated by {}", dialect.separator_name()), |it| it.description);
+    Ok(matrix.described(account::description(&columns, &found, &form, &notation, options)))
 }
 
 #[cfg(test)]

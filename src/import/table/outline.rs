@@ -74,6 +74,11 @@ impl<'t> Outline<'t> {
         pieces.take(self.width - 1).skip(self.width - self.filled)
     }
 
+    /// Whether its first cell is.
+    pub fn is_quoted(&self) -> bool {
+        self.text.starts_with(b"\"")
+    }
+
     /// The first filled cell.
     pub fn name(&self) -> String {
         String::from_utf8_lossy(self.cell(self.indent)).into_owned()
@@ -94,7 +99,7 @@ pub fn cells(text: &[u8], separator: u8) -> impl Iterator<Item = &[u8]> {
 }
 
 /// From the opening quote to the closing one.
-fn quoted_length(text: &[u8]) -> Option<usize> {
+pub fn quoted_length(text: &[u8]) -> Option<usize> {
     let mut length = 0;
     while text.get(length) == Some(&b'"') {
         length += 2 + memchr(b'"', &text[length + 1..])?;

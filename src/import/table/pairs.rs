@@ -1,52 +1,85 @@
 //! The pairs layout: a row for each hit.
 
-use std::hash::BuildHasher;
+use std::ops::Range;
 
-use rustc_hash::FxBuildHasher;
-
-use super::cell;
+use super::account::Found;
 use super::columns::{Columns, Role};
+use super::heading::Side;
 use super::interner::Interner;
 use super::notation::Notation;
-use super::pair_labels::LabelColumn;
 use super::records::{Records, is_line_end, plain_field};
 use super::stream::{Body, Rows};
-use crate::bits::{RequirementId, TestId};
+use super::{cell, cell_lists, heading, times, totals, wide_pairs};
+use crate::bits::{RequirementId, TestId, ids};
 use crate::error::{Error, Result};
-use crate::import::limits;
+use crate::import::{Split, limits};
 use crate::matrix::{Cost, Matrix, MatrixBuilder};
-use crate::message::quoted;
+use crate::message::{Warning, quoted};
 
-pub fn read(body: Body<'_, '_>, columns: &Columns, notation: &Notation) -> Result<Matrix> {
-    let line = body.first_line;
-    let labels = columns.with_role(Role::Label).map(|_| LabelColumn::default()).collect();
-    let (builder, labels) =
-        body.read((MatrixBuilder::new(), labels), || PairRows::new(columns, notation))?;
-    if let Some((at, _)) =
-        columns.with_role(Role::Label).zip(labels).find(|(_, it)| it.is_about_pairs())
-    {
-        let label = quoted(columns.label(at));
-        return Err(Error::new(format!(
-            "the column {label} differs from pair to pair, so it may bear on the hits"
-        ))
-        .fix("if it tells hits from misses, use --hit; if it does not matter, --skip-columns"));
+/// The rows, with each cell as one name.
+pub struct Pairs {
+    pub builder: MatrixBuilder,
+    /// For each side, the columns that its names are made of.
+    pub parts: [Vec<usize>; 2],
+    /// For each name of several columns, where in it the cell of its side's own column is.
+    pub own_parts: Option<[Vec<Range<usize>>; 2]>,
+}
+
+pub fn read(
+    body: Body<'_, '_>,
+    columns: &Columns,
+    notation: &Notation,
+    split: Option<Split>,
+) -> Result<(Matrix, Found)> {
+    let header_line = body.first_line.saturating_sub(1).max(1);
+    let is_wide = columns.roles.contains(&Role::Qualifier) || !columns.dependences.is_empty();
+    let Pairs { mut builder, parts, own_parts } = match is_wide || columns.fills_down {
+        true => wide_pairs::read(body, columns, notation)?,
+        false => Pairs {
+            builder: body.read(MatrixBuilder::new(), || PairRows::new(columns, notation))?,
+            parts: Side::BOTH.map(|side| Vec::from_iter(columns.naming(side).own)),
+            own_parts: None,
+        },
+    };
+    // Times may have gaps, which costs may not.
+    let times: Vec<(String, Cost)> = match columns.takes_times {
+        true => ids(builder.test_count())
+            .filter_map(|test| {
+                Some((builder.test_name(test).to_owned(), builder.cost_of(test).take()?))
+            })
+            .collect(),
+        false => Vec::new(),
+    };
+    let (mut matrix, split) = cell_lists::apply(builder.build()?, own_parts, columns, split)?;
+    let unit = heading::time_unit(columns.label_of(Role::Cost));
+    times::record(&mut matrix, times.iter().map(|(name, time)| (&**name, *time)), unit);
+    times::set_unit(&mut matrix, unit);
+    if !columns.has_own_header() {
+        totals::check_last_pair(&mut matrix, columns.is_format_stated)?;
     }
-    let mut matrix = builder.build()?;
     if columns.is_header_assumed {
         let (test, requirement) =
             (columns.label_of(Role::Name), columns.label_of(Role::Requirement));
-        let row = format!("the first row ({}, {})", quoted(test), quoted(requirement));
         if matrix.tests.find(test).is_some()
             || matrix.requirements().any(|name| name == requirement)
         {
-            return Err(Error::new(format!("{row} looks like a pair and not a header"))
-                .at_line(line.saturating_sub(1).max(1))
-                .fix("if the table has no header, use --no-header"));
+            return Err(columns.pair_as_header().at_line(header_line));
         }
+        let row = format!("the first row ({}, {})", quoted(test), quoted(requirement));
         let message = format!("{row} was read as the header; if it is a pair, use --no-header");
-        matrix.warnings.push(crate::message::Warning::new("assumed-header", message));
+        matrix.warnings.push(Warning::new("assumed-header", message));
     }
-    Ok(matrix)
+    Ok((matrix, Found { parts, split }))
+}
+
+pub fn state_cost(builder: &mut MatrixBuilder, test: TestId, cost: Cost) -> Result<()> {
+    let earlier = *builder.cost_of(test).get_or_insert(cost);
+    if earlier != cost {
+        let name = quoted(builder.test_name(test));
+        return Err(Error::new(format!("the test {name} costs {cost} here, but {earlier} above"))
+            .fix("a test has one cost: repeat it, or leave the cell empty"));
+    }
+    Ok(())
 }
 
 /// A row, by this worker's own ids.
@@ -72,9 +105,6 @@ struct PairRows<'c> {
     scratch: Vec<u8>,
     pairs: Vec<Pair>,
     costs: Vec<StatedCost>,
-    /// For each pair, a hash of its value in each column of labels.
-    labels: Vec<u64>,
-    row_labels: Vec<u64>,
 }
 
 impl<'c> PairRows<'c> {
@@ -87,8 +117,6 @@ impl<'c> PairRows<'c> {
             scratch: Vec::new(),
             pairs: Vec::new(),
             costs: Vec::new(),
-            labels: Vec::new(),
-            row_labels: Vec::new(),
         }
     }
 
@@ -98,55 +126,29 @@ impl<'c> PairRows<'c> {
             self.costs.push(StatedCost { pair: self.pairs.len(), cost, line });
         }
         self.pairs.push(pair);
-        if !self.row_labels.is_empty() {
-            self.labels.append(&mut self.row_labels);
-        }
-    }
-
-    fn commit_labels(&self, columns: &mut [LabelColumn]) {
-        for (pair, values) in self.pairs.iter().zip(self.labels.chunks(columns.len().max(1))) {
-            let test = self.tests.shared_id(pair.test);
-            let requirement = self.requirements.shared_id(pair.requirement);
-            if let (Some(test), Some(requirement)) = (test, requirement) {
-                columns
-                    .iter_mut()
-                    .zip(values)
-                    .for_each(|(column, &value)| column.add(test, requirement, value));
-            }
-        }
     }
 
     fn commit_costs(&self, builder: &mut MatrixBuilder) -> Result<()> {
         for &StatedCost { pair, cost, line } in &self.costs {
             let Some(test) = self.tests.shared_id(self.pairs[pair].test) else { continue };
-            let earlier = *builder.cost_of(test).get_or_insert(cost);
-            if earlier != cost {
-                let name = quoted(builder.test_name(test));
-                return Err(Error::new(format!(
-                    "the test {name} costs {cost} here, but {earlier} above"
-                ))
-                .at_line(line)
-                .fix("a test has one cost: repeat it, or leave the cell empty"));
-            }
+            state_cost(builder, test, cost).map_err(|error| error.at_line(line))?;
         }
         Ok(())
     }
 }
 
 /// Takes a field that is not a name.
-fn take_other(
+pub fn take_other(
     notation: &Notation,
     role: Role,
     field: &[u8],
-    pair: &mut Pair,
+    is_miss: &mut bool,
     cost: &mut Option<Cost>,
-    labels: &mut Vec<u64>,
 ) -> Result<()> {
     match role {
-        Role::Cell => pair.is_miss = !notation.read(field)?.0,
+        Role::Cell => *is_miss = !notation.read(field)?.0,
         // Here every row is a hit, so it is a word for a miss that would be misread.
         Role::Label if cell::is_miss_word(field) => return Err(hidden_miss(field)),
-        Role::Label => labels.push(FxBuildHasher.hash_one(field.trim_ascii())),
         Role::Cost if !field.trim_ascii().is_empty() => *cost = Some(notation.cost(field)?),
         _ => {}
     }
@@ -154,17 +156,19 @@ fn take_other(
 }
 
 fn hidden_miss(field: &[u8]) -> Error {
-    Error::new(format!("{} looks like a miss, but the first rows of this column hold text", quoted(field)))
-        .fix("if it is a column of labels, leave it out with --skip-columns; if not, call it status and use --hit")
+    Error::new(format!(
+        "{} looks like a miss, but the first rows of this column hold text",
+        quoted(field)
+    ))
+    .fix("a column that tells hits from misses should be called status")
 }
 
 impl Rows for PairRows<'_> {
-    type Table = (MatrixBuilder, Vec<LabelColumn>);
+    type Table = MatrixBuilder;
 
     fn clear(&mut self) {
         self.pairs.clear();
         self.costs.clear();
-        self.labels.clear();
         self.tests.start_block();
         self.requirements.start_block();
     }
@@ -172,7 +176,6 @@ impl Rows for PairRows<'_> {
     #[inline]
     fn take_plain(&mut self, text: &[u8], line: u64) -> Option<usize> {
         let separator = self.columns.separator;
-        self.row_labels.clear();
         let (mut pair, mut cost, mut at) = (Pair::default(), None, 0);
         for (index, &role) in self.columns.roles.iter().enumerate() {
             if index > 0 {
@@ -188,15 +191,7 @@ impl Rows for PairRows<'_> {
                     let field;
                     (field, length) = plain_field(&text[at..], separator, &mut self.scratch)?;
                     (role != Role::Blank || field.is_empty()).then_some(())?;
-                    take_other(
-                        self.notation,
-                        role,
-                        field,
-                        &mut pair,
-                        &mut cost,
-                        &mut self.row_labels,
-                    )
-                    .ok()?;
+                    take_other(self.notation, role, field, &mut pair.is_miss, &mut cost).ok()?;
                 }
             }
             at += length;
@@ -206,18 +201,17 @@ impl Rows for PairRows<'_> {
     }
 
     fn take_record(&mut self, record: &Records, line: u64) -> Result<()> {
-        self.row_labels.clear();
         let (mut pair, mut cost) = (Pair::default(), None);
         self.columns.visit(record, |role, field| match role {
             Role::Name => self.tests.field(field).map(|test| pair.test = test),
             Role::Requirement => self.requirements.field(field).map(|id| pair.requirement = id),
-            _ => take_other(self.notation, role, field, &mut pair, &mut cost, &mut self.row_labels),
+            _ => take_other(self.notation, role, field, &mut pair.is_miss, &mut cost),
         })?;
         self.end_row(pair, cost, line);
         Ok(())
     }
 
-    fn commit(&mut self, (builder, labels): &mut Self::Table) -> Result<()> {
+    fn commit(&mut self, builder: &mut MatrixBuilder) -> Result<()> {
         let runs = || self.pairs.chunk_by(|a, b| a.test == b.test);
         self.tests.share(runs().map(|run| run[0].test), |names| builder.test_ids(names));
         let requirements = self.pairs.iter().map(|pair| pair.requirement);
@@ -230,7 +224,6 @@ impl Rows for PairRows<'_> {
             hits.extend(hitting.filter_map(|pair| self.requirements.shared_id(pair.requirement)));
         }
         limits::check_counts(builder.test_count(), builder.requirement_count())?;
-        self.commit_labels(labels);
         self.commit_costs(builder)
     }
 }

@@ -1,8 +1,9 @@
 //! Splits text into records with the `csv` crate's parser, and single fields without it.
 
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
-use memchr::{memchr_iter, memchr3};
+use memchr::{memchr_iter, memchr2, memchr3};
 
+use super::outline;
 use crate::error::Error;
 
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +53,24 @@ pub fn unclosed_quote(line: u64) -> Error {
     Error::new("a quote opens in this row and is never closed")
         .at_line(line)
         .fix("close it; a quote inside a quoted cell is written twice")
+}
+
+/// A quote that lacks its partner runs on to the next quoted cell, and would make one name of all
+/// the rows in between. It shows in the text that follows what seems to close it.
+pub fn has_stray_quote(record: &[u8], separator: u8) -> bool {
+    let mut rest = record;
+    if memchr2(b'\n', b'\r', record.trim_ascii_end()).is_none() {
+        return false;
+    }
+    while !rest.is_empty() {
+        let (quoted, after) = rest.split_at(outline::quoted_length(rest).unwrap_or(0));
+        let length = memchr3(separator, b'\n', b'\r', after).unwrap_or(after.len());
+        if memchr2(b'\n', b'\r', quoted).is_some() && !after[..length].trim_ascii().is_empty() {
+            return true;
+        }
+        rest = after.get(length + 1..).unwrap_or_default();
+    }
+    false
 }
 
 /// The parser, and the last record that it read.

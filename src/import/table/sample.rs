@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::cell::{self, Cell};
 use super::columns::{Columns, Role};
 use super::head::Head;
+use super::heading::Side;
 use super::keywords;
 use super::notation::Notation;
 use super::outline::Outline;
@@ -12,7 +13,9 @@ use super::records::Position;
 use super::skip::SkippedRows;
 use super::top::MOST_TOP_ROWS;
 
-const MOST_ROWS: usize = 1000;
+pub const MOST_ROWS: usize = 1000;
+/// More different values than this are no marks for hit and miss.
+pub const MOST_VALUES: usize = 5;
 /// No table has more, and looking at a column takes a pass up to it.
 pub const MOST_LABEL_COLUMNS: usize = 64;
 
@@ -25,6 +28,8 @@ pub struct Sample<'t> {
     pub body: Position,
     /// Whether more text would change nothing about the labels.
     pub is_enough: bool,
+    /// The cells of the first columns, since finding one takes a pass along its row.
+    first_cells: Vec<Vec<&'t [u8]>>,
     notation: &'t Notation,
     /// With `--hit FAIL`, the likes of `PASS`.
     miss_words: FxHashSet<&'t [u8]>,
@@ -39,14 +44,30 @@ impl<'t> Sample<'t> {
     ) -> Self {
         // A table may start to the right of an empty margin.
         let margin = || head.rows().take(MOST_ROWS).map(|row| row.indent).min().unwrap_or(0);
-        let name_column = columns.find(keywords::is_test).unwrap_or_else(margin);
+        let stated = Side::BOTH.into_iter().find_map(|side| columns.naming(side).own);
+        let name_column = stated.or_else(|| columns.find(keywords::is_test)).unwrap_or_else(margin);
         let is_kept = |row: &Outline<'_>| !skipped.takes(row.cells(), name_column);
         let mut rows: Vec<_> = head.rows().take(MOST_ROWS).filter(is_kept).collect();
         let miss_words = miss_words(&rows, notation);
         let (labels, body) = (Vec::new(), head.body);
-        let mut sample =
-            Self { rows: Vec::new(), labels, body, is_enough: true, notation, miss_words };
-        if columns.is_matrix() {
+        let mut sample = Self {
+            rows: Vec::new(),
+            first_cells: Vec::new(),
+            labels,
+            body,
+            is_enough: true,
+            notation,
+            miss_words,
+        };
+        // Markdown has a rule below the header.
+        let is_rule = |row: &Outline<'_>| {
+            row.cells().all(|cell| cell.iter().all(|byte| b"-:".contains(byte)))
+                && row.cell(row.indent).len() > 2
+        };
+        if rows.first().is_some_and(is_rule) && !columns.has_own_header() {
+            sample.body = rows.remove(0).end;
+        }
+        if columns.is_matrix() && !columns.is_nameless {
             let is_label = |row: &&Outline<'_>| sample.is_label(row, columns, name_column);
             let count = rows.iter().take_while(is_label).count();
             sample.is_enough = rows.len() >= (count + 2).min(MOST_TOP_ROWS);
@@ -58,11 +79,14 @@ impl<'t> Sample<'t> {
         }
         let width = columns.used_width();
         rows.retain(|row| row.width >= width && row.filled <= width);
-        Self { rows, ..sample }
+        let first_cells =
+            rows.iter().map(|row| row.cells().take(2 * MOST_LABEL_COLUMNS).collect()).collect();
+        Self { rows, first_cells, ..sample }
     }
 
     pub fn values(&self, column: usize) -> impl Iterator<Item = &'t [u8]> {
-        self.rows.iter().map(move |row| row.cell(column))
+        let rows = self.rows.iter().zip(&self.first_cells);
+        rows.map(move |(row, cells)| cells.get(column).copied().unwrap_or_else(|| row.cell(column)))
     }
 
     /// Some text, and otherwise nothing.
@@ -87,7 +111,18 @@ impl<'t> Sample<'t> {
         self.values(column).all(|value| !value.is_empty() && seen.insert(value))
     }
 
-    fn is_stated_hit(&self, value: &[u8]) -> bool {
+    /// The first few.
+    pub fn distinct_values(&self, columns: impl IntoIterator<Item = usize>) -> Vec<String> {
+        let mut found: Vec<&[u8]> = Vec::new();
+        for value in columns.into_iter().flat_map(|at| self.values(at)) {
+            if !is_void(value) && !found.contains(&value) && found.len() < MOST_VALUES {
+                found.push(value);
+            }
+        }
+        found.into_iter().map(|value| String::from_utf8_lossy(value).into_owned()).collect()
+    }
+
+    pub fn is_stated_hit(&self, value: &[u8]) -> bool {
         self.notation.stated_hit().is_some() && self.notation.is_hit(value)
     }
 
@@ -110,7 +145,7 @@ impl<'t> Sample<'t> {
     }
 }
 
-fn is_void(value: &[u8]) -> bool {
+pub fn is_void(value: &[u8]) -> bool {
     value.is_empty() || value == b"-"
 }
 

@@ -11,7 +11,10 @@ pub struct SkippedRows(Vec<(String, AtomicBool)>);
 
 impl SkippedRows {
     pub fn new(names: &[String]) -> Self {
-        Self(names.iter().map(|name| (name.trim().to_owned(), AtomicBool::new(false))).collect())
+        // The flag was cut at its commas, which may have been those of one name.
+        let whole = (names.len() > 1).then(|| names.join(","));
+        let entry = |name: &String| (name.trim().to_owned(), AtomicBool::new(false));
+        Self(names.iter().chain(&whole).map(entry).collect())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -35,7 +38,12 @@ impl SkippedRows {
 
     /// A misspelt name would leave its row in, unnoticed.
     pub fn refuse_unmatched(&self) -> Result<()> {
-        self.0.iter().find(|(_, is_found)| !is_found.load(Relaxed)).map_or(Ok(()), |(name, _)| {
+        let parts = match &self.0[..] {
+            [_, .., (_, is_whole_found)] if is_whole_found.load(Relaxed) => &[],
+            [parts @ .., _] if !parts.is_empty() => parts,
+            all => all,
+        };
+        parts.iter().find(|(_, is_found)| !is_found.load(Relaxed)).map_or(Ok(()), |(name, _)| {
             Err(Error::new(format!("there is no row {} to skip", quoted(name))).fix(
                 "--skip-rows takes whole names, in their own letter case, separated by commas",
             ))

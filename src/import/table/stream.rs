@@ -8,7 +8,7 @@ use std::sync::{Condvar, Mutex};
 
 use super::blocks::Blocks;
 use super::outline;
-use super::records::{Dialect, Position, Records, unclosed_quote};
+use super::records::{Dialect, Position, Records, has_stray_quote, unclosed_quote};
 use super::skip::SkippedRows;
 use crate::error::{Error, Result};
 use crate::import::limits::MOST_LINE_BYTES;
@@ -186,7 +186,7 @@ impl<R: Rows> Parser<'_, R> {
         self.rows.clear();
         let mut at = Position::default();
         while at.skip_blank(text, self.dialect) {
-            let line = at.line;
+            let Position { byte: start, line } = at;
             let cells = || outline::cells(&text[at.byte..], self.dialect.separator);
             if !self.skipped.is_empty() && self.skipped.takes(cells(), self.name_column) {
                 if !self.records.read(text, &mut at) {
@@ -196,6 +196,8 @@ impl<R: Rows> Parser<'_, R> {
                 at.byte += length;
             } else if !self.records.read(text, &mut at) {
                 break;
+            } else if has_stray_quote(&text[start..at.byte], self.dialect.separator) {
+                return Parsed { end: at, error: Some(unclosed_quote(line)) };
             } else if !self.records.is_blank()
                 && let Err(error) = self.rows.take_record(&self.records, line)
             {

@@ -114,7 +114,7 @@ fn generated_table(seed: u64) -> (String, u8) {
 }
 
 fn read_text(text: &str, block_bytes: usize) -> Result<Matrix> {
-    read_in_blocks(&mut text.as_bytes(), &ReadOptions::default(), block_bytes)
+    read_in_blocks(&mut text.as_bytes(), &ReadOptions::default(), None, block_bytes)
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn the_reader_equals_the_csv_crate_wherever_blocks_end() {
         let options = ReadOptions { from, ..ReadOptions::default() };
         let every_size = if seed < 24 { text.len().min(400) } else { 3 };
         for block_bytes in (1..=every_size).chain([17, 100, BLOCK_BYTES]) {
-            let matrix = read_in_blocks(&mut text.as_bytes(), &options, block_bytes)
+            let matrix = read_in_blocks(&mut text.as_bytes(), &options, None, block_bytes)
                 .unwrap_or_else(|e| panic!("{seed}: {e}"));
             assert_eq!(content(&matrix), expected, "seed {seed}, blocks of {block_bytes}");
         }
@@ -161,7 +161,7 @@ fn damaged_tables_read_the_same_in_any_blocks_and_never_panic() {
             text[at] = *b"\",\n01 \xff-".choose(&mut rng).unwrap();
         }
         let [small, large] = [7, BLOCK_BYTES].map(|block_bytes| {
-            let matrix = read_in_blocks(&mut &text[..], &ReadOptions::default(), block_bytes);
+            let matrix = read_in_blocks(&mut &text[..], &ReadOptions::default(), None, block_bytes);
             matrix.ok().map(|matrix| content(&matrix))
         });
         assert_eq!(small, large, "seed {seed}");

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use memchr::memchr;
 
 use super::cell::{self, Cell};
+use super::heading::{Heading, Side};
 use super::keywords;
 use super::outline::Outline;
 use super::records::{Dialect, Position};
@@ -25,11 +26,17 @@ pub struct Top<'t> {
 }
 
 impl<'t> Top<'t> {
-    pub fn best(text: &'t [u8], has_header: bool, skipped: &SkippedRows) -> Self {
+    pub fn best(
+        text: &'t [u8],
+        has_header: bool,
+        separator: Option<u8>,
+        skipped: &SkippedRows,
+    ) -> Self {
         let has_only_returns = memchr(b'\n', &text[..text.len().saturating_sub(1)]).is_none()
             && memchr(b'\r', text).is_some();
         let line_end = if has_only_returns { b'\r' } else { b'\n' };
         let (stated, start) = stated_separator(text, line_end);
+        let stated = separator.or(stated);
         let separators = Dialect::SEPARATORS.iter().rev().map(|&(separator, _)| separator);
         let tops = separators.filter(|&one| stated.is_none_or(|it| it == one)).map(|separator| {
             let dialect = Dialect { separator, line_end };
@@ -48,9 +55,33 @@ impl<'t> Top<'t> {
         let titles = self.header?;
         let header = &self.rows[titles];
         let sample = || self.rows[titles..].iter().take(SAMPLE_ROWS);
-        let agreeing = sample().filter(|row| row.width == header.width).count();
+        let lacks_corner = self.lacks_corner();
+        let agreeing = sample().filter(|row| lacks_corner || row.width == header.width).count();
         let others = sample().count() - agreeing;
         Some((has_keyword(header), agreeing, Reverse(others), Reverse(titles), header.width))
+    }
+
+    /// R's `write.table` gives the names of the rows no label.
+    pub fn lacks_corner(&self) -> bool {
+        let Some((header, rows)) = self.rows[self.header.unwrap_or(0)..].split_first() else {
+            return false;
+        };
+        let is_number = |cell| cell::number(cell).is_some();
+        let ends_in_cell = |row: &Outline<'_>| row.last_cells().take(1).any(cell::is_mark);
+        // Under a heading for names, the cell too many is a fault, unless it numbers the rows.
+        let is_explained = match heading_of(header.cell(0)) {
+            Heading::Unknown => {
+                rows.iter().all(ends_in_cell) && !ends_in_cell(header) || is_quoted(header, rows)
+            }
+            _ => {
+                rows.iter().all(|row| is_number(row.cell(0)))
+                    && (is_quoted(header, rows) || rows.iter().all(|row| !is_number(row.cell(1))))
+            }
+        };
+        !rows.is_empty()
+            && header.indent == 0
+            && rows.iter().all(|row| row.width == header.width + 1 && row.filled == row.width)
+            && is_explained
     }
 }
 
@@ -66,8 +97,13 @@ fn stated_separator(text: &[u8], line_end: u8) -> (Option<u8>, Position) {
 
 /// The first row with two cells, unless the table below it has another shape and its own header.
 fn header_among(rows: &[Outline<'_>]) -> Option<usize> {
-    let has_two =
-        |row: &Outline<'_>| row.filled > row.indent + 1 || (row.filled, row.width) == (2, 2);
+    // pandas heads a stacked table `,,0`.
+    let is_stacked = |row: &Outline<'_>| {
+        row.indent > 1 && row.filled == row.width && row.cell(row.indent) == b"0"
+    };
+    let has_two = |row: &Outline<'_>| {
+        row.filled > row.indent + 1 || (row.filled, row.width) == (2, 2) || is_stacked(row)
+    };
     let mut header = rows.iter().position(has_two)?;
     for (at, row) in rows.iter().enumerate().skip(header + 1).filter(|(_, row)| has_two(row)) {
         let (above, below) = (&rows[header], &rows[at + 1..]);
@@ -101,5 +137,17 @@ fn header_among(rows: &[Outline<'_>]) -> Option<usize> {
 
 fn has_keyword(row: &Outline<'_>) -> bool {
     let is_keyword = |cell: &str| keywords::is_test(cell) || keywords::is_requirement(cell);
+    let has_side = |side| row.cells().take(16).any(|cell| heading_of(cell).side() == Some(side));
     row.cells().take(4).any(|cell| str::from_utf8(cell).is_ok_and(is_keyword))
+        || Side::BOTH.into_iter().all(has_side)
+}
+
+fn heading_of(cell: &[u8]) -> Heading {
+    // Under a wrong separator, a cell is a whole row.
+    str::from_utf8(&cell[..cell.len().min(100)]).map_or(Heading::Unknown, Heading::of)
+}
+
+/// As R has it by default.
+fn is_quoted(header: &Outline<'_>, rows: &[Outline<'_>]) -> bool {
+    header.is_quoted() && rows.iter().all(Outline::is_quoted)
 }

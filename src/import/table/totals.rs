@@ -1,8 +1,10 @@
 //! Finds the rows or columns that sum up the others. As a test, one would hit everything.
 
-use super::keywords;
-use crate::bits::{Id, Sets, ids};
+use super::advice::{Advise, flag};
+use super::{heading, keywords};
+use crate::bits::{Id, RequirementId, Sets, TestId, ids};
 use crate::error::{Error, Result};
+use crate::matrix::Matrix;
 use crate::message::{Warning, examples};
 
 /// The rows of a table, or its columns.
@@ -33,7 +35,7 @@ impl<K: Id, M: Id> Lines<'_, K, M> {
                 .is_some_and(|at| at.index() + 1 < self.hits.universe())
         };
         let is_named = |line: K| keywords::is_total(name(line)) || keywords::is_all(name(line));
-        let is_time = |line: K| keywords::is_duration(name(line)) && has_counts(line);
+        let is_time = |line: K| has_counts(line) && heading::is_duration(name(line));
 
         let all = ids::<K>(self.hits.len());
         let unnamed: Vec<K> =
@@ -92,20 +94,44 @@ impl<K: Id, M: Id> Lines<'_, K, M> {
         if doubtful.is_empty() {
             return Ok(());
         }
-        let doubt = format!(
-            "the {noun} {} may hold totals or other figures, and not hits",
-            examples(doubtful)
-        );
-        let fix = format!("if so, leave it out with --skip-{noun}s");
-        if self.is_strict {
-            return Err(Error::new(doubt).fix(format!("{fix}; if it is a test, use --from matrix")));
-        }
-        warnings.push(Warning::new("possible-totals", format!("{doubt}; {fix}")));
+        warnings.push(doubt(noun, doubtful, self.is_strict, "--from matrix")?);
         Ok(())
     }
 }
 
 pub fn warning(noun: &str, totals: &[&str]) -> Warning {
     let names = examples(totals);
-    Warning::new("totals", format!("{noun}s of totals or times were set aside: {names}"))
+    Warning::new(
+        "totals",
+        format!(
+            "{noun}s of totals or times were set aside: {names}; one that is a test or a requirement needs another name"
+        ),
+    )
+}
+
+/// A warning, unless `is_strict`. `keep` is the flag that makes it one.
+fn doubt(noun: &str, names: &[&str], is_strict: bool, keep: &str) -> Result<Warning> {
+    let doubt =
+        format!("the {noun} {} may hold totals or other figures, and not hits", examples(names));
+    let skip = flag(&format!("--skip-{noun}s"), &names.join(","));
+    match is_strict {
+        true => Err(Error::new(doubt)
+            .advise("if it holds no hits", skip)
+            .advise("if it does hold hits", keep)),
+        false => Ok(Warning::new("possible-totals", format!("{doubt}; if so, use {skip}"))),
+    }
+}
+
+/// A sheet of pairs may end in a row `Total`, with a count where the other name would be.
+pub fn check_last_pair(matrix: &mut Matrix, is_format_stated: bool) -> Result<()> {
+    let is_total = |name: &&str| name.starts_with(char::is_uppercase) && keywords::is_total(name);
+    let test = matrix.tests.len().checked_sub(1).map(TestId::new);
+    let test = test.filter(|&test| matrix.rows.size(test) <= 1).map(|test| matrix.tests.get(test));
+    let requirement = matrix.requirements.len().checked_sub(1).map(RequirementId::new);
+    let requirement = requirement.map(|at| matrix.requirements.get(at));
+    if let Some(name) = test.filter(is_total).or(requirement.filter(is_total)) {
+        let warning = doubt("row", &[name], !is_format_stated, "--from pairs")?;
+        matrix.warnings.push(warning);
+    }
+    Ok(())
 }

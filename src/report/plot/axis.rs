@@ -15,15 +15,15 @@ pub enum Scale {
 }
 
 pub struct Axis {
-    pub title: &'static str,
+    pub title: String,
     scale: Scale,
     /// Of places, which on a logarithmic scale are exponents.
     pub(super) range: Range<f64>,
 }
 
 impl Axis {
-    pub fn from_zero(title: &'static str, scale: Scale, end: f64) -> Self {
-        Self { title, scale, range: 0.0..if end > 0.0 { end } else { 1.0 } }
+    pub fn from_zero(title: &str, scale: Scale, end: f64) -> Self {
+        Self { title: title.to_owned(), scale, range: 0.0..if end > 0.0 { end } else { 1.0 } }
     }
 
     /// With a little room on both sides of the values.

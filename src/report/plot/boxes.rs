@@ -39,7 +39,7 @@ impl Boxes {
                 .bold_line_style(RULE.mix(0.22))
                 .axis_style(RULE)
                 .label_style(FONT.into_font().color(&INK))
-                .x_desc(axis.title)
+                .x_desc(&axis.title)
                 .x_labels(axis.ticks())
                 .x_label_formatter(&|&place| axis.label(place))
                 .draw()?;

@@ -15,9 +15,10 @@ pub fn plot(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> Lines {
     let all = line(&format!("{all}, in input order"), policy.eligible(matrix).collect());
     let kept = line("Kept tests, best value first", by_value(matrix, policy, &outcome.kept));
     let kind = policy.costs(matrix).map(|costs| costs.kind);
+    let time = format!("Measured test time ({})", matrix.time_unit.symbol);
     let title = match kind {
         None => "Tests run",
-        Some(CostKind::Measured | CostKind::Seconds) => "Measured test time (s)",
+        Some(CostKind::Measured | CostKind::Seconds) => &time,
         Some(CostKind::Stated | CostKind::Weight) => "Cost",
     };
     let end = all.points.last().map_or(0.0, |&(cost, _)| cost);

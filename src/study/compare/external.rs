@@ -10,7 +10,7 @@ use crate::bits::{Mask, TestId};
 use crate::child::{self, Ending, Finished, Limits};
 use crate::error::{Error, Result};
 use crate::export::{self, list};
-use crate::import::table::guard::unguarded;
+use crate::import::table::guard::unescaped;
 use crate::matrix::Matrix;
 use crate::message::quoted;
 use crate::stop::Stop;
@@ -62,8 +62,8 @@ fn suite(
     let mut suite = Mask::empty(matrix.tests.len());
     for name in list::names(&String::from_utf8_lossy(&finished.output)) {
         // The table has an apostrophe before a name that a spreadsheet would run.
-        let readings = [unguarded(&name), &name, unguarded(name.trim())];
-        match readings.into_iter().find_map(|name| matrix.tests.find(name)) {
+        let readings = [unescaped(&name), name.clone(), unescaped(name.trim())];
+        match readings.into_iter().find_map(|name| matrix.tests.find(&*name)) {
             Some(test) => suite.insert(test),
             None => return fail("bad-output", format!("it printed {}, no test", quoted(&*name))),
         }
