@@ -53,6 +53,9 @@ const TABLE: &[Use] = &[
     Line("reduce INPUT --effort=1 --tests-in=columns"),
     Line("reduce INPUT --effort=1 --hit=1 --skip-columns=note --skip-rows=t3"),
     Line("reduce INPUT --effort=1 --encoding=shift_jis"),
+    Line("reduce INPUT --effort=1 --test-columns=1,2 --requirement-columns=3"),
+    Line("reduce INPUT --effort=1 --split=both --fill-down"),
+    Line("reduce INPUT --effort=1 --cost=time --decimal-mark=comma"),
 ];
 
 #[rustfmt::skip]
@@ -61,6 +64,7 @@ const REPORT: &[Use] = &[
     Line("reduce INPUT --effort=1 --cost=time --forbid-failing --keep-unmeasured"),
     Line("reduce INPUT --effort=1 --group-by=class --report=out.html"),
     Line("verify INPUT --against=INPUT"),
+    Line("reduce INPUT --effort=1 --hits-only --exclude=a.py:2"),
 ];
 
 #[rustfmt::skip]
@@ -126,6 +130,10 @@ pub const TARGETS: &[Target] = &[
     target("major", &["killMap.csv", "testMap.csv", "kill.csv", "mutants.log"], "killMap.csv", &[READ, REPORT, MAVEN]),
     target("gzoltar", &["matrix.txt", "spectra.csv", "tests.csv"], "matrix.txt", &[READ, REPORT, MAVEN]),
     target("lcov", &["in"], "in", &[READ, REPORT, COVERAGE]),
+    target("phpunit", &["index.xml", "B.php.xml"], "index.xml", &[READ, REPORT, COVERAGE]),
+    target("teamscale", &["in"], "in", &[READ, REPORT, COVERAGE]),
+    target("afl-showmap", &["log/a", "log/b", "log/c"], "log --from=afl-showmap", &[READ, REPORT]),
+    target("workbook", &["in"], "in", &[READ, &[Line("reduce in --effort=1 --sheet=S"), Line("reduce known.csv --costs=in")]]),
     target("collected", &["m.csv", "m.csv.meta.json"], "m.csv", &[READ, REPORT, PYTEST]),
     target("events", &["in"], "", &[&[Call(calls::events), Call(calls::answer)]]),
     target("names", &["in"], "in --from=matrix", &[PYTEST, CARGO, MAVEN, &[

@@ -28,6 +28,7 @@ mod collect;
 mod error;
 mod export;
 mod generate;
+mod impact;
 mod import;
 #[cfg(feature = "internals")]
 #[doc(hidden)]

@@ -2,41 +2,67 @@
 
 from __future__ import annotations
 
+import tempfile
 from collections.abc import Sequence
+from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, TypedDict
 
 import pytest
 
-from suitecut import drop_file, node_id, summary
+from suitecut import drop_file, node_id, selecting, skipping, summary
 from suitecut.census import Census
 
 # Our entry in what pytest-xdist sends to a worker, and back.
 XDIST_KEY = "suitecut_drop"
 
 
-def register(config: pytest.Config, path: str) -> None:
+class Choice(TypedDict):
+    """Plain data, since pytest-xdist sends it."""
+
+    dropped: list[str]
+    idle_files: list[str]
+
+
+def register(config: pytest.Config, path: str | None, matrix: str | None) -> None:
+    said: list[str] = []
     # Only the controller reads: the file may be a pipe, and a worker on another machine.
     if hasattr(config, "workerinput"):
-        names = config.workerinput[XDIST_KEY]
+        choice = config.workerinput[XDIST_KEY]
     else:
+        working = config.invocation_params.dir
         try:
-            names = drop_file.read(config.invocation_params.dir / path)
+            if matrix is None:
+                choice = _read(working / str(path), config)
+            else:
+                with tempfile.TemporaryDirectory() as folder:
+                    said = selecting.write_drop_file(working / matrix, working, file := Path(folder, "drop.txt"))
+                    choice = _read(file, config)
         except drop_file.DropFileError as error:
-            raise pytest.UsageError(f"--suitecut-drop={path}: {error}") from None
-    census = Census(config)
-    config.pluginmanager.register(census)
-    config.pluginmanager.register(Dropping(config, path, names, census))
+            option = f"drop={path}" if matrix is None else f"select={matrix}"
+            raise pytest.UsageError(f"--suitecut-{option}: {error}") from None
+    origin = f"listed in {path}" if matrix is None else f"by {matrix}"
+    config.pluginmanager.register(Dropping(config, choice, origin, said))
+
+
+def _read(file: Path, config: pytest.Config) -> Choice:
+    names = list(dict.fromkeys(map(node_id.plain, drop_file.read(file))))
+    return Choice(dropped=names, idle_files=skipping.idle_files(file, names, config))
 
 
 class Dropping:
-    def __init__(self, config: pytest.Config, path: str, names: list[str], census: Census) -> None:
+    def __init__(self, config: pytest.Config, choice: Choice, origin: str, said: list[str]) -> None:
         self._config = config
-        self._path = path
-        self._listed = dict.fromkeys(map(node_id.plain, names))
-        self._census = census
+        self._choice = choice
+        self._origin = origin
+        self._said = said
+        self._listed = dict.fromkeys(choice["dropped"])
+        self._census = Census(config)
+        self._skipping = skipping.Skipping(choice["idle_files"], choice["dropped"])
         self._deselected: list[str] = []
         self._tally: summary.Tally | None = None
+        config.pluginmanager.register(self._census)
+        config.pluginmanager.register(self._skipping)
 
     # Late, since the list has the ids that tests had when they ran, after any hook renamed them.
     @pytest.hookimpl(trylast=True)
@@ -48,9 +74,14 @@ class Dropping:
         if dropped:
             self._config.hook.pytest_deselected(items=dropped)
             items[:] = kept
-        stale, elsewhere = self._census.missing(self._listed)
+        uncollected = set(self._skipping.tests())
+        stale, elsewhere = self._census.missing(name for name in self._listed if name not in uncollected)
         self._tally = summary.Tally(
-            dropped=len(dropped), deselected=self._deselected, stale=stale, elsewhere=len(elsewhere)
+            dropped=len(dropped) + len(uncollected),
+            uncollected_files=len(self._skipping.skipped),
+            deselected=self._deselected,
+            stale=stale,
+            elsewhere=len(elsewhere),
         )
         if hasattr(self._config, "workeroutput"):
             self._config.workeroutput[XDIST_KEY] = self._tally
@@ -60,7 +91,7 @@ class Dropping:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        node.workerinput[XDIST_KEY] = list(self._listed)
+        node.workerinput[XDIST_KEY] = self._choice
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
@@ -72,8 +103,15 @@ class Dropping:
             stand_ins = [SimpleNamespace(nodeid=name) for name in self._tally["deselected"]]
             reporter.stats.setdefault("deselected", stand_ins)
 
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        # That nothing is left to run is an answer, and no mistake.
+        if session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED and self._tally and self._tally["dropped"]:
+            session.exitstatus = pytest.ExitCode.OK
+
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        for line in self._said:
+            terminalreporter.write_line(f"suitecut: {line}")
         if self._tally:
-            terminalreporter.write_line(summary.counts(self._tally, self._path))
+            terminalreporter.write_line(summary.counts(self._tally, self._origin))
             for line in summary.warnings(self._tally, len(self._listed), self._config):
                 terminalreporter.write_line(line, yellow=True)

@@ -12,14 +12,17 @@ class Tally(TypedDict):
     """Plain data, since pytest-xdist's workers send it."""
 
     dropped: int
+    uncollected_files: int
     # For any reason, `-k` and `-m` too.
     deselected: list[str]
     stale: list[str]
     elsewhere: int
 
 
-def counts(tally: Tally, path: str) -> str:
-    line = f"suitecut: dropped {_counted(tally['dropped'], 'test')} listed in {path}"
+def counts(tally: Tally, origin: str) -> str:
+    line = f"suitecut: dropped {_counted(tally['dropped'], 'test')} {origin}"
+    if tally["uncollected_files"]:
+        line += f", and left {_counted(tally['uncollected_files'], 'file')} uncollected"
     return f"{line}; {tally['elsewhere']:,} more not collected in this run" if tally["elsewhere"] else line
 
 

@@ -5,17 +5,21 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::{ArgGroup, Args, ValueEnum};
+use serde_json::json;
 
+use super::change::{ChangeFlags, Selection};
 use super::input;
 use super::interrupt::done_or_interrupted;
 use super::output::{Destination, OutputFlags, tell, warn};
 use super::request::{Prepared, Request, stored_suite};
 use super::solver::watched;
 use crate::audit::{Audit, StoredSuite, findings};
-use crate::error::Result;
-use crate::export::json::StoredOptions;
+use crate::error::{Error, Result};
+use crate::export::json::{StoredOptions, write_pretty};
 use crate::export::list::Listed;
 use crate::export::summary::summary;
+use crate::impact;
+use crate::reduce::Order;
 use crate::study::explain::{self, Explainer, Question};
 
 /// The flags that mean nothing when there is no solving.
@@ -54,8 +58,13 @@ pub struct Arguments {
     /// The list names the dropped tests, and the suite is all the others
     #[arg(long, requires = "suite")]
     dropped: bool,
+    /// Explain what select chooses for the project's changes
+    #[arg(long, conflicts_with_all = ["suite", "requirements"])]
+    select: bool,
     #[command(flatten)]
     request: Request,
+    #[command(flatten)]
+    change: ChangeFlags,
     /// What to write
     #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
     to: To,
@@ -72,7 +81,8 @@ enum To {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { tests, requirements, suite, dropped, request, to, output } = arguments;
+    let Arguments { tests, requirements, suite, dropped, select, request, change, to, output } =
+        arguments;
     let OutputFlags { output, quiet } = output;
     let start = Instant::now();
     let mut files = request.files();
@@ -82,6 +92,20 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let read = |path: &Path| stored_suite(path, listed);
     let stored = suite.as_deref().map(read).transpose()?;
     let destination = Destination::open(output.as_deref(), &files)?;
+    if select {
+        return explain_selection(
+            &change.select(&request, Order::default(), quiet, |_| Ok(Vec::new()))?,
+            &tests,
+            to,
+            destination,
+            quiet,
+        );
+    }
+    if change.all_affected || change.python.is_some() {
+        return Err(
+            Error::new("--all-affected and --python are about a change").fix("add --select")
+        );
+    }
     let Prepared { matrix, policy, options: StoredOptions { reduce: options, .. } } = match &stored
     {
         Some(stored) => prepare_for(stored, &request, quiet)?,
@@ -115,6 +139,35 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     }
     if is_read && !quiet {
         tell(summary);
+    }
+    Ok(done_or_interrupted())
+}
+
+fn explain_selection(
+    selection: &Selection,
+    tests: &[String],
+    to: To,
+    destination: Destination,
+    quiet: bool,
+) -> Result<ExitCode> {
+    let Selection { collected, impacts, demands, outcome } = selection;
+    destination.spare("-o", &collected.matrix.opened)?;
+    let (suite, question) = (outcome.suite(), Question::of(&demands.matrix, tests, &[])?);
+    let answers = Vec::from_iter(
+        question.tests.iter().map(|&test| impact::explain::answer(impacts, demands, &suite, test)),
+    );
+    let is_read = destination.write(|out| match to {
+        To::Text => impact::explain::write_text(out, &answers),
+        To::Json => write_pretty(
+            out,
+            &json!({"format_version": 1, "tests": answers, "warnings": outcome.warnings()}),
+        ),
+    })?;
+    if is_read {
+        warn(outcome.warnings());
+    }
+    if is_read && !quiet {
+        tell(impact::summary::summary(impacts, demands, outcome));
     }
     Ok(done_or_interrupted())
 }

@@ -1,6 +1,7 @@
 //! The command line: arguments, progress and exit codes, and no logic.
 
 mod against;
+mod change;
 mod collect;
 mod compare;
 mod completions;
@@ -18,8 +19,10 @@ mod reduce;
 mod report;
 mod request;
 mod score;
+mod select;
 mod solver;
 mod subjects;
+mod suite;
 mod verify;
 
 use std::num::NonZeroUsize;
@@ -53,6 +56,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Reduce(Box<reduce::Arguments>),
+    Select(Box<select::Arguments>),
     Verify(Box<verify::Arguments>),
     Explain(Box<explain::Arguments>),
     Score(Box<score::Arguments>),
@@ -96,6 +100,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     }
     match arguments.command {
         Command::Reduce(arguments) => reduce::run(*arguments),
+        Command::Select(arguments) => select::run(*arguments),
         Command::Verify(arguments) => verify::run(*arguments),
         Command::Explain(arguments) => explain::run(*arguments),
         Command::Score(arguments) => score::run(*arguments),

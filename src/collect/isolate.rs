@@ -67,7 +67,7 @@ pub fn isolate(
         return Err(Error::new(
             "no test passes in a copy of the project, so none can kill a mutant",
         )
-        .fix("raise --memory-limit, or check what the tests need from outside the project"));
+        .fix("start collect in the folder that holds all that the tests need, or raise --memory-limit"));
     }
 
     let mut isolated = Isolated { times, passed: Mask::empty(records.tests.len()) };

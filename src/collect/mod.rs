@@ -9,6 +9,7 @@ mod isolate;
 mod journal;
 mod kills;
 pub(crate) mod pytest;
+mod reach;
 mod records;
 mod rehearse;
 mod runner;
@@ -35,6 +36,7 @@ use self::subject::Subject;
 use self::table::Table;
 use crate::bits::{Mask, Per, ids};
 use crate::error::Result;
+use crate::import::collected::project::Project;
 use crate::matrix::Kills;
 use crate::message::Warning;
 
@@ -73,7 +75,7 @@ pub fn collect(runner: &mut dyn Runner, plan: &Plan, observer: &Observer<'_>) ->
     if let Some(path) = &plan.journal {
         Journal::check(path)?;
     }
-    let Measurement { mut subject, mut records, unmeasured, environment, mut warnings } =
+    let Measurement { mut subject, mut records, unmeasured, environment, project, mut warnings } =
         runner.measure()?;
     uses::leave_alone(&mut subject, &mut records, &unmeasured.0, &unmeasured.1);
     let run = Run { runner, plan, observer, subject: &subject };
@@ -84,7 +86,9 @@ pub fn collect(runner: &mut dyn Runner, plan: &Plan, observer: &Observer<'_>) ->
             (Some(verdicts), resumed, rehearsed)
         }
     };
-    let table = Table::of(&subject, &records, plan.kills, verdicts.as_ref())?;
+    let mut table = Table::of(&subject, &records, plan.kills, verdicts.as_ref())?;
+    let units = reach::units(&subject, &records, verdicts.as_ref());
+    table.companion.project = project.map(|project| Project { units, ..project });
     warnings.extend(summary::warnings(&table.companion, rehearsed.as_ref()));
     Ok(Collected { table, warnings, resumed, rehearsed })
 }

@@ -98,19 +98,25 @@ impl Rehearsal<'_> {
         Ok(Rehearsed::Unsettled)
     }
 
-    /// How many tests failed that had passed before. `None` if the workers may be at fault.
+    /// How many tests ended worse than before. `None` if the workers may be at fault.
     fn mend_failures(&self, search: &mut Search<'_, '_>, parts: &[Part]) -> Result<Option<usize>> {
         let (mut failures, mut helpful) = (0, Vec::new());
         for part in parts {
-            for &(test, _) in part.iter().filter(|(_, step)| step.ending.is_failure()) {
-                if !search.records.tests[test].has_passed() {
+            for &(test, ref step) in part {
+                let is_good: fn(&Step) -> bool = match search.records.tests[test].outcome {
+                    // To be skipped now is to test nothing.
+                    Outcome::Passed => Step::has_passed,
+                    Outcome::Skipped | Outcome::ExpectedFailure => |step| !step.ending.is_failure(),
+                    _ => continue,
+                };
+                if is_good(step) {
                     continue;
                 }
                 failures += 1;
                 // Several tests often need the same one.
                 let is_likely = |other| helpful.contains(&other);
                 let has_company_changed = !helpful.is_empty();
-                match search.cause(part, test, is_likely, &Step::has_passed)? {
+                match search.cause(part, test, is_likely, &is_good)? {
                     Cause::Needs(needs) => {
                         helpful.extend(&needs);
                         search.records.tests[test].needs.extend(needs);

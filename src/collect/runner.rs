@@ -6,6 +6,7 @@ use super::records::Records;
 use super::subject::Subject;
 use crate::bits::{SiteId, TestId};
 use crate::error::Result;
+use crate::import::collected::project::Project;
 use crate::message::Warning;
 
 pub trait Runner {
@@ -38,6 +39,8 @@ pub struct Measurement {
     pub unmeasured: (Vec<usize>, Vec<String>),
     /// Equal for two runs under the same tools and settings.
     pub environment: String,
+    /// Without its units.
+    pub project: Option<Project>,
     pub warnings: Vec<Warning>,
 }
 

@@ -1,8 +1,11 @@
 //! A measured project's code and tests, numbered. No run changes any of it.
 
+use std::ops::RangeInclusive;
+
 use rustc_hash::FxHashMap;
 
 use crate::bits::{Per, SiteId, TestId};
+use crate::import::collected::project::Outline;
 use crate::matrix::NameIndex;
 
 pub struct File {
@@ -11,19 +14,13 @@ pub struct File {
     pub path: String,
     /// Of its bytes.
     pub digest: String,
+    pub is_source: bool,
 }
 
-/// A function, or a statement outside any.
 pub struct Unit {
     pub file: usize,
-    /// Qualified within its file.
-    pub name: String,
-    /// Of its syntax, so that comments, formatting and its place in the file do not count.
-    pub fingerprint: String,
-    pub is_function: bool,
-    pub defines: Vec<String>,
-    /// All the names that it mentions.
-    pub uses: Vec<String>,
+    pub lines: RangeInclusive<u32>,
+    pub outline: Outline,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,20 +2,22 @@
 
 use super::Collected;
 use super::rehearse::Rehearsed;
-use crate::import::collected::{Companion, Keep, Outcome, State, StoredTest};
+use crate::import::collected::{Companion, Keep, Outcome, PATH, State, StoredTest};
 use crate::matrix::Kills;
 use crate::message::{Warning, counted, examples, grouped};
 
 pub fn summary(collected: &Collected) -> String {
     let companion = &collected.table.companion;
     let (tests, mutants) = (counted(companion.tests.len(), "test"), companion.mutants.len());
-    let branches = match companion.requirements - mutants {
+    let paths = companion.columns.iter().filter(|column| column.kind == PATH).count();
+    let branches = match companion.requirements - mutants - paths {
         1 => "1 branch".to_owned(),
         count => format!("{} branches", grouped(count)),
     };
+    let paths = if paths == 0 { String::new() } else { format!(", in {}", counted(paths, "path")) };
     let resumed = counted(collected.resumed, "verdict");
     let lines = [
-        Some(format!("Collected {tests}, {} and {branches}.", counted(mutants, "mutant"))),
+        Some(format!("Collected {tests}, {} and {branches}{paths}.", counted(mutants, "mutant"))),
         Some(on_mutants(companion)),
         (collected.resumed > 0).then(|| format!("Resumed {resumed} from the interrupted run.")),
         named(companion, |test| test.checks_nothing).map(|(count, names)| {

@@ -5,14 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::confirm::Verdicts;
+use super::reach::{self, Path};
 use super::records::Records;
 use super::runner::Ending;
 use super::subject::{Role, Subject};
 use crate::bits::{Id, Per, RequirementId, Sets, SiteId, TestId, ids};
 use crate::error::Result;
+use crate::import::collected::project::Outline;
 use crate::import::collected::{
-    self, Column, Companion, Function, Keep, LeftOut, Outcome, State, StoredClock, StoredMutant,
-    StoredShared, StoredTest,
+    self, Column, Companion, Function, Keep, LeftOut, Outcome, PATH, State, StoredClock,
+    StoredMutant, StoredShared, StoredTest,
 };
 use crate::matrix::{Cost, Kills, Matrix, MatrixBuilder};
 use crate::policy::Policy;
@@ -36,6 +38,8 @@ struct Source<'a> {
     records: &'a Records,
     verdicts: Option<&'a Verdicts>,
     columns: Per<SiteId, Option<RequirementId>>,
+    /// Their columns follow those of the sites, from the first one here.
+    paths: (usize, Vec<Path>),
 }
 
 impl Table {
@@ -50,9 +54,9 @@ impl Table {
         let sites: Per<RequirementId, SiteId> = requirements.map(|(site, _)| site).collect();
         let mut columns = Per::filled(None, subject.sites.len());
         sites.entries().for_each(|(column, &site)| columns[site] = Some(column));
-        let source = Source { subject, records, verdicts, columns };
-
-        let mut companion = Companion::new(kills, sites.len());
+        let paths = (sites.len(), reach::paths(subject, records));
+        let mut companion = Companion::new(kills, paths.0 + paths.1.len());
+        let source = Source { subject, records, verdicts, columns, paths };
         source.describe_code(&sites, &mut companion);
         let own = source.own_hits();
         let mut matrix = source.matrix(&companion.columns, &own)?;
@@ -75,7 +79,8 @@ impl Table {
     pub fn reduced(&self) -> Result<(Vec<TestId>, Vec<Promise>)> {
         let policy = Policy::by_evidence(&self.matrix);
         let kept = reduce_under(&self.matrix, &policy, &Options::default(), &Watch::NONE)?.kept;
-        let hits = |test| policy.hits(&self.matrix).get(test).iter().map(|at| self.sites[at]);
+        let site = |at: RequirementId| self.sites.get(at.index()).copied();
+        let hits = |test| policy.hits(&self.matrix).get(test).iter().filter_map(site);
         let promises = kept.iter().map(|&test| (test, hits(test).collect())).collect();
         Ok((kept, promises))
     }
@@ -96,6 +101,9 @@ impl Source<'_> {
             records.map(|it| self.probed(it.hits.iter().copied())).collect();
         for (site, killers) in self.verdicts.iter().flat_map(|verdicts| verdicts.entries()) {
             killers.iter().flatten().for_each(|&(test, _)| own[test].extend(self.columns[site]));
+        }
+        for (column, path) in (self.paths.0..).zip(&self.paths.1) {
+            path.tests.iter().for_each(|&test| own[test].push(RequirementId::new(column)));
         }
         own
     }
@@ -156,15 +164,27 @@ impl Source<'_> {
         let mut number_of = |unit: usize| {
             *numbers.entry(unit).or_insert_with(|| {
                 let unit = &subject.units[unit];
-                let (file, name) = (subject.files[unit.file].name.clone(), unit.name.clone());
-                functions.push(Function { file, name, fingerprint: unit.fingerprint.clone() });
+                let Outline { name, fingerprint, .. } = unit.outline.clone();
+                functions.push(Function {
+                    file: subject.files[unit.file].name.clone(),
+                    name,
+                    fingerprint,
+                });
                 functions.len() - 1
             })
         };
         let (positions, mut uses) = (subject.positions(), FxHashMap::<String, u32>::default());
-        for &id in sites.iter() {
+        let of_site = |&id: &SiteId| {
+            let site = &subject.sites[id];
+            (id, site.kind.clone(), site.change.clone(), positions[id])
+        };
+        let of_path =
+            |path: &Path| (path.entry, PATH.into(), format!("branches {}", path.branches), 0);
+        for (id, kind, change, position) in
+            sites.iter().map(of_site).chain(self.paths.1.iter().map(of_path))
+        {
             let (site, file) = (&subject.sites[id], &subject.file_of(id).name);
-            let (line, column, kind, change) = (site.line, site.column, &site.kind, &site.change);
+            let (line, column) = (site.line, site.column);
             let mut label = format!("{file}:{line}:{column} {kind}: {change}");
             let count = uses.entry(label.clone()).and_modify(|count| *count += 1).or_insert(1);
             label.extend((*count > 1).then(|| format!(" #{count}")));
@@ -172,9 +192,9 @@ impl Source<'_> {
                 label,
                 function: number_of(site.unit),
                 line,
-                position: positions[id],
-                kind: kind.clone(),
-                change: change.clone(),
+                position,
+                kind,
+                change,
             });
         }
         let mut reach = BTreeMap::<usize, BTreeSet<usize>>::new();

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::records::Records;
-use super::subject::{Role, Subject};
+use super::subject::{Role, Subject, Unit};
 use crate::import::collected::Keep;
+use crate::import::collected::project::{Kind, Outline};
 
 /// Takes the mutants of these units out of the requirements, since nothing shows who may infect them.
 /// Marks the tests that may use the units or the names.
@@ -22,15 +23,18 @@ pub fn leave_alone(
     {
         site.role = Role::LeftOut;
     }
-    let defined = units.iter().flat_map(|&unit| &subject.units[unit].defines);
-    let mut names: FxHashSet<&String> = defined.chain(names).collect();
+    let defined = units.iter().flat_map(|&unit| given_names(&subject.units[unit].outline));
+    let mut names: FxHashSet<&str> = defined.chain(names.iter().map(String::as_str)).collect();
     // A table or an import gives such code further names.
     let mut is_user = vec![false; subject.units.len()];
     let mut known = 0;
     while std::mem::replace(&mut known, names.len()) < names.len() {
-        for (unit, is_user) in subject.units.iter().zip(&mut is_user) {
-            *is_user = unit.uses.iter().any(|name| names.contains(name));
-            names.extend(unit.defines.iter().filter(|_| *is_user && !unit.is_function));
+        for (Unit { outline, .. }, is_user) in subject.units.iter().zip(&mut is_user) {
+            *is_user =
+                bare(&outline.uses).chain(bare(&outline.body_uses)).any(|it| names.contains(it));
+            names.extend(
+                given_names(outline).filter(|_| *is_user && outline.kind != Kind::Function),
+            );
         }
     }
     for record in records.tests.iter_mut().filter(|record| record.has_passed()) {
@@ -38,4 +42,15 @@ pub fn leave_alone(
             record.keep = Some(Keep::Uninstrumented);
         }
     }
+}
+
+/// Python calls a method such as `__len__` for whoever uses its class.
+fn given_names(outline: &Outline) -> impl Iterator<Item = &str> {
+    let class = outline.name.rsplit('.').nth(1).filter(|_| outline.own_name().ends_with("__"));
+    let written = bare(&outline.writes).filter(|_| outline.kind == Kind::Statement);
+    bare(&outline.defines).chain(written).chain(class)
+}
+
+fn bare(names: &str) -> impl Iterator<Item = &str> {
+    names.split_ascii_whitespace().map(|name| name.trim_start_matches('.'))
 }

@@ -161,7 +161,7 @@ pub fn search_longer(time_limit: Option<Duration>) -> String {
     format!("To search longer, use --time-limit {longer}s.")
 }
 
-fn staying(policy: &Policy, outcome: &Outcome) -> Option<String> {
+pub fn staying(policy: &Policy, outcome: &Outcome) -> Option<String> {
     let mut counts = BTreeMap::<Doubt, usize>::new();
     policy.staying().for_each(|(_, doubt)| *counts.entry(doubt).or_default() += 1);
     let reasons = counts.iter().map(|(doubt, &n)| format!("{} {}", grouped(n), doubt.in_words()));
@@ -203,7 +203,7 @@ fn change(Change { added, removed, closest }: Change) -> String {
     format!("Against the previous suite: {added} added and {removed} removed, {proof}.")
 }
 
-fn clock(matrix: &Matrix, outcome: &Outcome) -> Option<String> {
+pub fn clock(matrix: &Matrix, outcome: &Outcome) -> Option<String> {
     let clock = matrix.details.clock.as_ref()?;
     let [reduced, whole] = [outcome.suite(), Mask::full(outcome.tests())]
         .map(|suite| clock.seconds(&matrix.details, &suite));

@@ -145,6 +145,13 @@ pub struct CargoRun {
 }
 
 impl Details {
+    /// Without what is about requirements.
+    pub fn of_tests(&self) -> Self {
+        let (tests, cargo_runs, clock) =
+            (self.tests.clone(), self.cargo_runs.clone(), self.clock.clone());
+        Self { tests, cargo_runs, clock, ..Self::default() }
+    }
+
     pub fn test(&self, test: TestId) -> Option<&TestDetails> {
         self.tests.get(test.index())
     }

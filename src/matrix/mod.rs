@@ -114,6 +114,26 @@ impl Matrix {
         test
     }
 
+    /// The same tests, with their costs and facts.
+    pub(crate) fn without_requirements(&self) -> Self {
+        let mut rows = Sets::new(0);
+        (0..self.tests.len()).for_each(|_| rows.push(Set::List(&[])));
+        Self {
+            tests: self.tests.clone(),
+            requirements: Names::default(),
+            rows,
+            reach: None,
+            costs: self.costs.clone(),
+            details: self.details.of_tests(),
+            is_truncated: false,
+            kills: None,
+            opened: self.opened.clone(),
+            warnings: self.warnings.clone(),
+            understood_as: self.understood_as.clone(),
+            ..*self
+        }
+    }
+
     pub(crate) fn retain_requirements(&mut self, wanted: &[RequirementId]) {
         let (mut labels, mut new_id) =
             (Names::default(), Per::filled(None, self.requirements.len()));

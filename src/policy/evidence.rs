@@ -48,6 +48,11 @@ impl Evidence {
         Self { doubts: matrix.details.tests().map(marked).collect(), ..Self::default() }
     }
 
+    /// With the same doubts, and every hit credited.
+    pub(super) fn of_tests(&self) -> Self {
+        Self { doubts: self.doubts.clone(), credited: None, is_heeded: self.is_heeded }
+    }
+
     /// Whether anything but the hits counts.
     pub fn is_heeded(&self) -> bool {
         self.is_heeded

@@ -59,6 +59,11 @@ impl Policy {
         }
     }
 
+    /// For a matrix of the same tests, in which every hit counts.
+    pub fn for_other_requirements(&self) -> Self {
+        Self { evidence: self.evidence.of_tests(), ..self.clone() }
+    }
+
     /// The hits that count toward a cover.
     pub fn hits<'a>(&'a self, matrix: &'a Matrix) -> &'a Sets<TestId, RequirementId> {
         self.evidence.hits(matrix)

@@ -19,6 +19,10 @@ from .syntax import compiled, quietly
 
 # pytest's `python_files`, once it has read its configuration.
 test_files = ["test_*.py", "*_test.py"]
+_LIBRARY = os.path.dirname(os.__file__)
+_PYTHONS_FOLDERS = [
+    os.path.join(it, "") for it in (_LIBRARY, os.path.realpath(_LIBRARY), f"{sys.base_prefix}{os.sep}DLLs")
+]
 _OWN_FOLDER = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 
 
@@ -93,9 +97,13 @@ class Importer:
         real = os.path.realpath(path)
         if self.root is None or not is_within(real, self.root) or is_within(real, _OWN_FOLDER):
             return None
-        file = Path(real).relative_to(self.root)
-        is_installed = {"site-packages", "dist-packages"} & set(file.parts) or _is_of_python(real, self.root)
-        return None if is_installed else plain_origin(file.as_posix(), path, False)
+        file = Path(real).relative_to(self.root).as_posix()
+        return None if is_installed(real, self.root) else plain_origin(file, path, False)
+
+    def is_beside_source(self, path: str) -> bool:
+        """Whether it lies in a package of the source, which may be installed."""
+        packages = (self.loaded.get(f"{source.replace('.', '/')}/__init__.py") for source in self.sources)
+        return any(path.startswith(package.path.removesuffix("__init__.py")) for package in packages if package)
 
     def forget_earlier_imports(self) -> list[str]:
         """pytest or a plugin may have imported the source itself, before it could be instrumented."""
@@ -124,10 +132,11 @@ def is_within(path: str, folder: str) -> bool:
     return os.path.join(path, "").startswith(os.path.join(folder, ""))
 
 
-def _is_of_python(path: str, root: str) -> bool:
-    """A conda environment inside the project has the standard library too."""
-    library = os.path.dirname(os.path.realpath(os.__file__))
-    return is_within(path, library) and not is_within(root, library)
+def is_installed(path: str, root: str) -> bool:
+    """Whether it is part of Python or of a package, which a conda environment inside the project has too."""
+    parts = path.removeprefix(root).split(os.sep)
+    is_of_python = any(path.startswith(folder) and not root.startswith(folder) for folder in _PYTHONS_FOLDERS)
+    return is_of_python or "site-packages" in parts or "dist-packages" in parts
 
 
 def _is_test(name_in_source: str) -> bool:

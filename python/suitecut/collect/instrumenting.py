@@ -9,6 +9,7 @@ from contextlib import suppress
 from importlib.machinery import EXTENSION_SUFFIXES
 from typing import Any
 
+from ..digests import digest
 from .catalog import Change
 from .code_cache import CodeCache
 from .foreign import Foreign, is_instrumented
@@ -17,7 +18,7 @@ from .outline import Unit, outline
 from .pragmas import Pragmas
 from .statements import instrument
 from .stopwatch import Stopwatch
-from .syntax import digest, parse, read
+from .syntax import parse, read
 from .watching import watch
 
 Event = dict[str, Any]
@@ -76,7 +77,7 @@ class Instrumenting:
             "path": os.path.realpath(origin.path),
             "is_source": origin.is_source,
             "digest": digest(source),
-            "units": [unit.as_json() for unit in units],
+            "units": [(unit.as_json(), unit.first_line, unit.node.end_lineno) for unit in units],
             "sites": [(it.unit, it.line, it.column + 1, it.operator, it.text, pragma(it)) for it in changes],
         }
         self._described.add(origin.file)

@@ -5,12 +5,12 @@ import functools
 import sys
 import types
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any
 
-from . import probes, sites
+from . import probes, reads, sites, strays
 from .importer import Importer
 from .sites import Hits
 from .stopwatch import Stopwatch
@@ -21,7 +21,7 @@ _STARTS_A_PROCESS = frozenset(
 
 
 class Measuring:
-    def __init__(self, importer: Importer, stopwatch: Stopwatch) -> None:
+    def __init__(self, importer: Importer, stopwatch: Stopwatch, notes_reads: bool) -> None:
         self.at_import = Hits()
         # What imports hit since the last test began. `None` until collection is over.
         self.late_import: Hits | None = None
@@ -31,6 +31,10 @@ class Measuring:
         importer.executing = self._importing
         atexit.register(self._outlive_builtins, probes.publish())
         self._watch_for_processes()
+        strays.follow_starts()
+        self.reads = reads.Reads(importer)
+        if notes_reads:
+            self._watch_for_reads()
 
     @contextmanager
     def charging(self, hits: Hits) -> Iterator[None]:
@@ -78,6 +82,17 @@ class Measuring:
         # Only the `fork` method raises an audit event, and a pool that is already there raises none.
         for owner, name in (BaseProcess, "start"), (Connection, "send"), (Connection, "send_bytes"):
             setattr(owner, name, noting(getattr(owner, name)))
+
+    def _watch_for_reads(self) -> None:
+        charged, events, noted = self._charged, reads.EVENTS, self.reads
+
+        def audit(event: str, arguments: tuple[Any, ...]) -> None:
+            if event in events:
+                # A test may be near the limit of recursion, or have replaced what is called here.
+                with suppress(Exception):
+                    charged[-1].reads.update(filter(None, [noted.of(event, arguments, sys._getframe(1))]))
+
+        sys.addaudithook(audit)
 
     def _outlive_builtins(self, names: dict[str, Any]) -> None:
         """Python resets the built-in names before the last finalisers run."""

@@ -1,113 +1,227 @@
 """Divides a module into units that keep their identity through comments, formatting and moves.
 
-A unit is a function, a class's header, or any other statement of a module or a class.
+A unit is a function, a class's header, one name of an import, or any other statement of a module or a class.
 """
 
 import ast
 import hashlib
-from dataclasses import dataclass, field
+import textwrap
+from collections.abc import Iterable
 from typing import Any
 
 from .headroom import headroom
+from .mentions import Mentions, bound_by, is_of_python, path
 
 MODULE = "<module>"
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _NO_SYNTAX = frozenset({"ctx", "kind", "type_comment"})
+_ANNOTATIONS = frozenset({"annotation", "returns"})
+# These neither register a function nor decide whether it runs.
+_PLAIN_DECORATORS = frozenset(
+    {"property", "setter", "deleter", "staticmethod", "classmethod", "abstractmethod", "overload", "override", "final"}
+)
 
 
-@dataclass
 class Unit:
-    node: ast.stmt
-    # As Python qualifies it. A statement has the name of its class, or `MODULE`.
-    name: str
-    # The names that it binds or may change, and all that it mentions.
-    defines: set[str] = field(default_factory=set)
-    uses: set[str] = field(default_factory=set)
-    # Its syntax, with only the name of each unit within it.
-    words: list[str] = field(default_factory=list)
-
-    @property
-    def is_function(self) -> bool:
-        return isinstance(self.node, _FUNCTIONS)
+    def __init__(self, node: ast.stmt, name: str, kind: str, parent: int | None, imported: dict[str, str]) -> None:
+        self.node = node
+        # As Python qualifies it. A statement has the name of its class, or `MODULE`.
+        self.name = name
+        self.kind = kind
+        self.parent = parent
+        # What runs where the unit stands, what runs in a call, and annotations that nothing is seen to read.
+        self.head, self.body, self.hints = Mentions(), Mentions(), Mentions()
+        # Its syntax, with only the name of each unit within it.
+        self.words: list[str] = []
+        # Those of its header, without the annotations that nothing is seen to read.
+        self.header: list[str] = []
+        self.doc = ""
+        # Whether it may matter other than through its names.
+        self.is_opaque = False
+        self._imported = imported
 
     @property
     def first_line(self) -> int:
         return min(each.lineno for each in [self.node, *getattr(self.node, "decorator_list", [])])
 
+    @property
+    def defines(self) -> set[str]:
+        return {self.name.rpartition(".")[2]} if self.kind in ("function", "class") else self.head.bound
+
     def as_json(self) -> dict[str, Any]:
-        text = "\0".join(self.words).encode(errors="backslashreplace")
-        return {
+        """Without what is empty."""
+        hints = {f":{name}" for name in self.hints.uses({})}
+        fields = {
             "name": self.name,
-            "fingerprint": hashlib.blake2b(text, digest_size=8).hexdigest(),
-            "is_function": self.is_function,
-            "defines": sorted(self.defines),
-            "uses": sorted(self.uses),
+            "kind": self.kind,
+            "fingerprint": _fingerprint(self.words),
+            "header": self.header and _fingerprint(self.header),
+            "doc": self.doc and _fingerprint([self.doc]),
+            "defines": _listed(self.defines),
+            "uses": "" if self.defines == {"__all__"} else _listed(self.head.uses(self._imported)),
+            "writes": _listed(self.head.writes(is_function=False)),
+            "body_uses": _listed(self.body.uses(self._imported) | hints),
+            "body_writes": _listed(self.body.writes(is_function=True)),
+            "is_opaque": self.is_opaque,
         }
+        return {name: value for name, value in fields.items() if value} | {"parent": self.parent}
 
 
 @headroom()
 def outline(tree: ast.Module) -> list[Unit]:
     """In the order of the source."""
     outliner = _Outliner()
-    outliner.members(tree.body, "")
+    if text := _docstring(tree):
+        unit = outliner.add(tree.body[0], MODULE, "statement", None)
+        unit.doc, unit.head.bound = text, {"__doc__"}
+    outliner.members(tree.body, "", None)
+    used = {name for unit in outliner.units for part in (unit.head, unit.body, unit.hints) for name in part.names}
+    for unit in outliner.units:
+        if unit.kind == "import":
+            # It can only be there for its effect, or for other modules.
+            unit.is_opaque &= not unit.defines & used
     return outliner.units
 
 
 class _Outliner:
     def __init__(self) -> None:
         self.units: list[Unit] = []
+        self._imported: dict[str, str] = {}
 
-    def members(self, body: list[ast.stmt], prefix: str) -> None:
+    def add(self, node: ast.stmt, name: str, kind: str, parent: int | None) -> Unit:
+        self.units.append(Unit(node, name, kind, parent, self._imported))
+        return self.units[-1]
+
+    def members(self, body: list[ast.stmt], prefix: str, parent: int | None) -> None:
+        scope = prefix.removesuffix(".") or MODULE
         for node in body:
             if isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
-                self._definition(node, prefix)
+                self.definition(node, prefix, parent)
+            elif isinstance(node, ast.Import | ast.ImportFrom):
+                for alias in node.names:
+                    unit = self.add(node, scope, "import", parent)
+                    unit.is_opaque = not is_of_python(node, alias)
+                    self.spell_import(node, alias, unit.words, unit.head)
             elif not _is_text(node):
-                self.units.append(unit := Unit(node, prefix.removesuffix(".") or MODULE))
-                self._spell(node, unit, prefix)
-                unit.defines = _changed_names(node)
+                unit = self.add(node, scope, "statement", parent)
+                is_read = parent is None or self.units[parent].is_opaque
+                _Speller(self, prefix, unit.head, unit.head if is_read else unit.hints).spell(node)
+                unit.is_opaque = unit.head.has_bare_call
 
-    def _definition(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef, prefix: str) -> None:
-        self.units.append(unit := Unit(node, prefix + node.name, {node.name}))
-        # Python calls such a method for whoever uses the class.
-        if prefix and node.name.startswith("__") and node.name.endswith("__"):
-            unit.defines.add(prefix.split(".")[-2])
+    def definition(
+        self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef, prefix: str, at: int | None
+    ) -> None:
+        position = len(self.units)
+        unit = self.add(node, prefix + node.name, "class" if isinstance(node, ast.ClassDef) else "function", at)
+        unit.doc = _docstring(node)
+        decorators = [path(getattr(each, "func", each)) for each in node.decorator_list]
+        decorators = [names for names in decorators if not _PLAIN_DECORATORS.intersection(names[-1:])]
+        unit.head.mutated += [names[:1] for names in decorators if len(names) > 1]
+        unit.is_opaque = bool(decorators or isinstance(node, ast.ClassDef) and (node.bases or node.keywords))
+        header = _Speller(self, prefix, unit.head, unit.head if unit.is_opaque else unit.hints)
+        header.fields(node, skipped="body")
         if isinstance(node, ast.ClassDef):
-            self._fields(node, unit, prefix, skipped="body")
-            self.members(node.body, f"{unit.name}.")
-        else:
-            self._fields(node, unit, f"{unit.name}.<locals>.")
+            self.members(node.body, f"{unit.name}.", position)
+            return
+        hints = set() if unit.is_opaque else header.annotations
+        unit.header = [word for at, word in enumerate(unit.words) if at not in hints]
+        # A parameter may name a fixture.
+        unit.body.bound |= header.parameters
+        unit.body.names |= header.parameters
+        body = _Speller(self, f"{unit.name}.<locals>.", unit.body, unit.hints)
+        for statement in node.body:
+            body.spell(statement)
 
-    def _spell(self, node: Any, unit: Unit, prefix: str) -> None:
-        kind = type(node)
+    def spell_import(self, node: ast.Import | ast.ImportFrom, alias: ast.alias, words: list[str], to: Mentions) -> None:
+        module = getattr(node, "module", None)
+        words.append(f"import {getattr(node, 'level', None)} {module} {alias.name} {alias.asname}")
+        to.note_import(module, alias)
+        if not is_of_python(node, alias):
+            self._imported[bound_by(alias)] = alias.name.rpartition(".")[2] if alias.asname else bound_by(alias)
+
+
+class _Speller:
+    """Adds to the unit that was made last."""
+
+    def __init__(self, outliner: _Outliner, prefix: str, mentions: Mentions, hints: Mentions) -> None:
+        self.parameters: set[str] = set()
+        # The positions of their words.
+        self.annotations: set[int] = set()
+        self._outliner = outliner
+        self._position = len(outliner.units) - 1
+        self._words = outliner.units[-1].words
+        self._prefix = prefix
+        self._mentions = mentions
+        self._hints = hints
+
+    def spell(self, node: Any, is_owner: bool = False) -> None:
+        """`is_owner` holds for the `a` of `a.b` and of `a()`."""
+        kind, mentions = type(node), self._mentions
         if kind is ast.Name:
-            unit.words.append(node.id)
-            unit.uses.add(node.id)
+            self._words.append(node.id)
+            (mentions.bound if type(node.ctx) is not ast.Load else mentions.names).add(node.id)
+            if not is_owner:
+                mentions.values.add((node.id, node.id))
         elif kind is ast.Constant:
             # Python refuses to write a huge number in decimal.
-            unit.words.append(hex(node.value) if type(node.value) is int else ascii(node.value))
-            if type(node.value) is str and node.value.replace(".", "_").isidentifier():
-                unit.uses.update(node.value.split("."))
-        elif kind is str:
-            unit.words.append(node)
-            unit.uses.update(node.split("."))
+            self._words.append(hex(node.value) if type(node.value) is int else ascii(node.value))
+            if type(node.value) is str:
+                mentions.note_text(node.value)
         elif kind is ast.ClassDef or kind in _FUNCTIONS:
-            unit.words.append(f"def {node.name}")
-            self._definition(node, prefix)
+            self._words.append(f"def {node.name}")
+            mentions.bound.add(node.name)
+            self._outliner.definition(node, self._prefix, self._position)
+        elif kind is ast.Import or kind is ast.ImportFrom:
+            for alias in node.names:
+                self._outliner.spell_import(node, alias, self._words, mentions)
+        elif kind is ast.comprehension:
+            bound = set(mentions.bound)
+            self.fields(node)
+            mentions.bound = bound
         elif not isinstance(node, ast.AST):
-            unit.words.append(repr(node))
+            self._words.append(repr(node))
         elif not _is_text(node):
-            self._fields(node, unit, prefix)
+            self._note(node, is_owner)
+            self.fields(node)
 
-    def _fields(self, node: ast.AST, unit: Unit, prefix: str, skipped: str = "") -> None:
+    def _note(self, node: Any, is_owner: bool) -> None:
+        kind, mentions = type(node), self._mentions
+        if kind is ast.Attribute or kind is ast.Subscript:
+            if type(node.ctx) is not ast.Load:
+                mentions.mutated += filter(None, [path(node)])
+            if kind is ast.Attribute:
+                mentions.attributes.add(node.attr)
+                if not is_owner and (names := path(node)):
+                    mentions.values.add((names[0], node.attr))
+        elif kind is ast.Call:
+            mentions.note_call(node, is_discarded=False)
+        elif kind is ast.Expr and type(node.value) is ast.Call:
+            mentions.note_call(node.value, is_discarded=True)
+        elif kind is ast.arg:
+            self.parameters.add(node.arg)
+        elif kind is ast.Global:
+            mentions.globals.update(node.names)
+        elif kind is ast.AugAssign:
+            mentions.names.update(path(node.target)[:1])
+        elif kind is ast.MatchClass:
+            mentions.attributes.update(node.kwd_attrs)
+
+    def fields(self, node: ast.AST, skipped: str = "") -> None:
         """An empty field adds nothing, so that a version of Python with a new one agrees."""
-        unit.words.append(f"({type(node).__name__}")
+        self._words.append(f"({type(node).__name__}")
+        mentions, owner = self._mentions, {ast.Attribute: "value", ast.Call: "func"}.get(type(node))
         for name in node._fields:
             value = getattr(node, name, None)
             if value and name not in _NO_SYNTAX and name != skipped:
-                unit.words.append(f"{name}=")
+                start = len(self._words)
+                self._words.append(f"{name}=")
+                self._mentions = self._hints if name in _ANNOTATIONS else mentions
                 for each in value if type(value) is list else (value,):
-                    self._spell(each, unit, prefix)
-        unit.words.append(")")
+                    self.spell(each, name == owner)
+                if name in _ANNOTATIONS:
+                    self.annotations.update(range(start, len(self._words)))
+        self._mentions = mentions
+        self._words.append(")")
 
 
 def _is_text(node: ast.AST) -> bool:
@@ -115,32 +229,15 @@ def _is_text(node: ast.AST) -> bool:
     return type(node) is ast.Expr and type(node.value) is ast.Constant and type(node.value.value) is str
 
 
-def _changed_names(statement: ast.stmt) -> set[str]:
-    names, nodes = set(), list[ast.AST]([statement])
-    while nodes:
-        match node := nodes.pop():
-            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-                names.add(node.name)
-            case ast.alias():
-                names.add(node.asname or node.name.partition(".")[0])
-            case ast.Name() | ast.Attribute() | ast.Subscript() if not isinstance(node.ctx, ast.Load):
-                names.update(_path(node))
-            case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner))):
-                names.update(_path(owner))
-            case ast.Assign() | ast.AnnAssign() | ast.AugAssign():
-                nodes += node.targets if isinstance(node, ast.Assign) else [node.target]
-            case _:
-                nodes += ast.iter_child_nodes(node)
-    return names
+def _docstring(node: ast.Module | ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> str:
+    """Without the spaces that a formatter changes."""
+    first, _, rest = (ast.get_docstring(node, clean=False) or "").partition("\n")
+    return "\n".join(map(str.rstrip, [first, *textwrap.dedent(rest).split("\n")])).strip()
 
 
-def _path(node: ast.expr) -> list[str]:
-    """`a` and `b` for `a.b[c]`."""
-    match node:
-        case ast.Name():
-            return [node.id]
-        case ast.Attribute():
-            return [*_path(node.value), node.attr]
-        case ast.Subscript():
-            return _path(node.value)
-    return []
+def _fingerprint(words: list[str]) -> str:
+    return hashlib.blake2b("\0".join(words).encode(errors="backslashreplace"), digest_size=8).hexdigest()
+
+
+def _listed(names: Iterable[str]) -> str:
+    return " ".join(sorted(set(names)))

@@ -11,17 +11,17 @@ from typing import Any
 
 import pytest
 
-from . import strays
+from .. import node_id
+from . import reads, strays
 from .caches import Caches
 from .code_cache import CodeCache
-from .importer import Importer
+from .importer import Importer, test_files
 from .instrumenting import Event, Instrumenting
 from .job import Job, name_of
 from .measuring import Measuring
 from .outcomes import outcome_of
 from .sites import Hits
 from .stopwatch import Stopwatch, calendar_seconds
-from .syntax import digest, read
 
 
 @dataclass
@@ -48,10 +48,11 @@ class Recording:
         if job.mode != "record":
             self._cache.load(with_sites=True)
         self._instrumenting = Instrumenting(importer, self._cache, self._stopwatch, self._events)
-        self._measuring = Measuring(importer, self._stopwatch)
+        self._measuring = Measuring(importer, self._stopwatch, notes_reads=job.mode == "record")
         self._caches = Caches(importer)
         self._fixtures: dict[pytest.FixtureDef[Any], _Shared] = {}
         self._reports: list[pytest.TestReport] = []
+        self._found: list[pytest.Item] = []
         self._test = Hits()
         self._has_checked = False
 
@@ -66,6 +67,15 @@ class Recording:
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             self._report({"uncollected": report.nodeid})
+        self._found += (node for node in report.result if isinstance(node, pytest.Item))
+
+    def _whole_files(self, session: pytest.Session) -> list[str]:
+        """Those of which no test is deselected."""
+        if any("::" in argument for argument in session.config.args) or session.config.getoption("lf", False):
+            return []
+        deselected = set(self._found) - set(session.items)
+        files, partial = ({node_id.file(item.nodeid) for item in items} for items in (session.items, deselected))
+        return sorted(files - partial)
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self._measuring.settle()
@@ -75,7 +85,8 @@ class Recording:
             has_threads = threading.active_count() > 1 and not hasattr(session.config, "workerinput")
             self._caches.before_test()
             collected = {"tests": names, "hits": at_import, "has_threads": has_threads, "time": calendar_seconds()}
-            self._report({"collected": collected})
+            inputs = {"reads": list(self._measuring.at_import.reads), "whole_files": self._whole_files(session)}
+            self._report({"collected": collected | inputs})
 
     @pytest.hookimpl(wrapper=True)
     def pytest_fixture_setup(self, fixturedef: "pytest.FixtureDef[Any]") -> Generator[None, object, object]:
@@ -95,7 +106,8 @@ class Recording:
         hits = Hits()
 
         def report() -> None:
-            self._events.append({"shared": {"tests": shared.users, "hits": _encoded(hits), "seconds": shared.seconds}})
+            life = {"tests": shared.users, "hits": _encoded(hits), "reads": list(hits.reads), "seconds": shared.seconds}
+            self._events.append({"shared": life})
 
         shared.teardown.callback(report)
         shared.teardown.enter_context(self._stopwatch.aside(shared.pay))
@@ -106,16 +118,17 @@ class Recording:
             shared.teardown.close()
 
     @pytest.hookimpl(wrapper=True, trylast=True)
-    def pytest_runtest_call(self) -> Generator[None, None, None]:
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
         hits = Hits()
         try:
             with self._measuring.charging(hits):
                 return (yield)
         finally:
             self._test.add(hits)
-            # Of a doctest, or a test that a library wrote, nothing can be seen.
+            # Of a doctest, or a test that a library or the source wrote, nothing can be seen.
             is_watched = any(file in self._importer.loaded and not self._is_source(file) for file in hits.hit)
-            self._has_checked = hits.has_checked or not is_watched
+            home = getattr(getattr(item, "function", None), "__module__", None)
+            self._has_checked = hits.has_checked or not is_watched or bool(self._importer.source_of(str(home)))
 
     def _is_source(self, file: str) -> bool:
         return self._importer.loaded[file].is_source
@@ -160,6 +173,7 @@ class Recording:
                 "hits": _encoded(self._test),
                 "stray": {file: (f"{mask:x}", "0") for file, mask in self._test.stray.items()},
                 "late_import": _encoded(late_import),
+                "reads": list(self._test.reads),
             }
             self._report({"test": test})
         return result
@@ -171,13 +185,18 @@ class Recording:
         with self._stopwatch.aside():
             self._cache.save(with_sites=True)
             self._instrumenting.describe_the_rest()
-            settings = session.config.inipath
+            settings, other_modules = session.config.inipath, reads.other_modules(self._importer)
             modules = dict(self._importer.source_modules())
             files = [names["__file__"] for names in modules.values() if names.get("__file__")]
         end = {
             "imported": [name for name in self._job.sources if name in modules or self._was_loaded(name)],
             "packages": sorted(set(filter(None, map(_outermost_package, files)))),
-            "environment": f"{sys.version} {digest(read(str(settings))) if settings else ''}",
+            "python": sys.executable,
+            "settings": settings and os.path.realpath(settings),
+            "test_files": test_files,
+            "other_modules": other_modules,
+            "outputs": self._measuring.reads.outputs(),
+            "top_modules": sorted({name.partition(".")[0] for name in list(sys.modules)}),
             "overhead": self._stopwatch.overhead,
         }
         self._report({"end": end})

@@ -8,20 +8,14 @@ import types
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.machinery import ModuleSpec
-from typing import Any, NoReturn
+from typing import NoReturn
 
-from . import processes
+from . import guard, processes
 from .importer import is_within
-from .job import Job
+from .job import VARIABLE, Job
 
 # The position of a server's copy in the job.
 _VARIABLE = "SUITECUT_COPY"
-_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
-# Each with how many of its first arguments are paths.
-_CHANGES = {
-    **dict.fromkeys(["os.remove", "os.rmdir", "os.mkdir", "os.truncate", "os.chmod", "shutil.rmtree"], 1),
-    "os.rename": 2,
-}
 
 
 @dataclass
@@ -64,12 +58,29 @@ def enter_copy(job: Job) -> Copy:
     if _VARIABLE not in os.environ:
         _start_servers([Copy(**each) for each in job.copies])
     copy = Copy(**job.copies[int(os.environ.pop(_VARIABLE))])
-    sys.path[:] = [copy.moved(entry) if os.path.isabs(entry) else entry for entry in sys.path]
-    sys.meta_path.insert(0, _Redirecting(copy, job.sources))
+    moved = [copy.moved(entry) if os.path.isabs(entry) else entry for entry in sys.path]
+    # A Python that a test starts has to find the copy too, where an editable install leads to the original.
+    for_children = [new for old, new in zip(sys.path, moved, strict=True) if new != old]
+    sys.path[:] = moved
+    sys.meta_path.insert(0, _Redirecting(copy))
+    for_children += (folder for source in job.sources for folder in _homes(source, copy))
     if job.environment.get("PYTHONPATH"):
-        job.environment["PYTHONPATH"] = os.environ["PYTHONPATH"].partition(os.pathsep)[2]
-    _guard(copy.links)
+        for_children.insert(0, os.environ["PYTHONPATH"].partition(os.pathsep)[2])
+    job.environment["PYTHONPATH"] = os.pathsep.join(dict.fromkeys(for_children)) or None
+    guard.protect([original for original, _ in copy.moves], copy.links, job.folder)
     return copy
+
+
+def _homes(source: str, copy: Copy) -> list[str]:
+    """The folders of the copy in which the source's outermost package lies."""
+    try:
+        spec = importlib.util.find_spec(source.partition(".")[0])
+    # It is loaded already, and has no spec.
+    except ValueError:
+        return []
+    places = [*(spec.submodule_search_locations or [spec.origin or ""])] if spec else []
+    places = [copy.moved(place) for place in places if os.path.exists(place)]
+    return [os.path.dirname(place) for place in places if any(is_within(place, new) for _, new in copy.moves)]
 
 
 def _start_servers(copies: list[Copy]) -> NoReturn:
@@ -77,8 +88,9 @@ def _start_servers(copies: list[Copy]) -> NoReturn:
     servers = []
     for position, copy in enumerate(copies):
         working = copy.moved(os.getcwd())
-        path = copy.moved_list(os.environ["PYTHONPATH"])
-        variables = {_VARIABLE: str(position), "PWD": working, "TMPDIR": copy.temporary, "PYTHONPATH": path}
+        paths = {name: value for name, value in os.environ.items() if os.path.isabs(value) and name != VARIABLE}
+        variables = {name: copy.moved_list(value) for name, value in paths.items()}
+        variables |= {_VARIABLE: str(position), "PWD": working, "TMPDIR": copy.temporary}
         command = [sys.executable, *map(copy.moved_word, sys.orig_argv[1:])]
         servers.append(subprocess.Popen(command, cwd=working, env=os.environ | variables))
     # One that ends early has failed, and the program learns of that from the end of this process.
@@ -91,15 +103,12 @@ def _start_servers(copies: list[Copy]) -> NoReturn:
 class _Redirecting:
     """An editable install finds the project by a hook of its own, and not by `sys.path`."""
 
-    def __init__(self, copy: Copy, sources: Sequence[str]) -> None:
+    def __init__(self, copy: Copy) -> None:
         self._copy = copy
-        self._sources = sources
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: types.ModuleType | None = None
     ) -> ModuleSpec | None:
-        if "." in name and not any(f"{source}.".startswith(f"{name}.") for source in self._sources):
-            return None
         others = (each for each in sys.meta_path if each is not self and hasattr(each, "find_spec"))
         spec = next(filter(None, (each.find_spec(name, path, target) for each in others)), None)
         if not spec or not spec.origin or not spec.has_location or self._copy.moved(spec.origin) == spec.origin:
@@ -109,25 +118,3 @@ class _Redirecting:
         return importlib.util.spec_from_file_location(
             name, self._copy.moved(spec.origin), submodule_search_locations=moved
         )
-
-
-def _guard(links: list[str]) -> None:
-    """Python code may read through a link, and not write."""
-    linked = frozenset(links)
-
-    def refuse(path: Any, may_be_the_link: bool) -> None:
-        if isinstance(path, str | bytes | os.PathLike):
-            folder = full = os.path.abspath(os.fsdecode(path))
-            while folder != (parent := os.path.dirname(folder)):
-                if folder in linked and (may_be_the_link or folder != full):
-                    raise PermissionError(f"suitecut did not copy {folder}, so it is read-only here")
-                folder = parent
-
-    def audit(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and arguments[2] & _WRITING:
-            refuse(arguments[0], may_be_the_link=True)
-        elif event in _CHANGES:
-            for path in arguments[: _CHANGES[event]]:
-                refuse(path, may_be_the_link=event in ("os.truncate", "os.chmod"))
-
-    sys.addaudithook(audit)

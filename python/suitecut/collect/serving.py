@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 
 import pytest
 
+from ..digests import digest
 from . import edits, processes
 from .channel import Channel
 from .code_cache import CodeCache
@@ -23,7 +24,7 @@ from .instrumenting import Event
 from .job import Job
 from .recording import Recording
 from .relocation import enter_copy
-from .syntax import digest, parse, read
+from .syntax import parse, read
 from .trial import Trials
 
 # Its `file`, `path` and `digest`, and its `position` among that file's requirements.

@@ -1,6 +1,6 @@
 """The state of every instrumented place, and what has been hit since it was last taken."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from .operators import Function
 
@@ -66,6 +66,16 @@ def found(key: int, mask: int) -> None:
     touched.add(key)
 
 
+class Read(NamedTuple):
+    """A file or a folder that was read. A place is a file and a line."""
+
+    path: str
+    # The statement of a module that was loading, or else the functions that were running.
+    statement: tuple[str, int] | None
+    functions: tuple[tuple[str, int], ...]
+    is_by_library: bool
+
+
 class Hits:
     """A mask of requirements for each file. Those of `hit` that are not `sure` are unknown."""
 
@@ -73,12 +83,14 @@ class Hits:
         self.hit: dict[str, int] = {}
         self.sure: dict[str, int] = {}
         self.stray: dict[str, int] = {}
+        self.reads: set[Read] = set()
         self.has_subprocess = self.has_checked = False
 
     def add(self, other: "Hits") -> None:
         for own, theirs in (self.hit, other.hit), (self.sure, other.sure), (self.stray, other.stray):
             for file, mask in theirs.items():
                 own[file] = own.get(file, 0) | mask
+        self.reads |= other.reads
         self.has_subprocess |= other.has_subprocess
         self.has_checked |= other.has_checked
 

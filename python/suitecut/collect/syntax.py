@@ -1,7 +1,6 @@
 """From a file to a syntax tree, and from there to code."""
 
 import ast
-import hashlib
 import io
 import os
 import types
@@ -32,10 +31,6 @@ def quietly(work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
 def read(path: str) -> bytes:
     with _open_code(os.path.abspath(path)) as file:
         return file.read()
-
-
-def digest(source: bytes) -> str:
-    return hashlib.blake2b(source, digest_size=16).hexdigest()
 
 
 @quietly

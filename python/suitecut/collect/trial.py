@@ -25,7 +25,7 @@ class Trials:
         self.is_ready = False
         self.uncollected: list[str] = []
         self.reports: list[pytest.TestReport] = []
-        self._known = frozenset(job.tests)
+        self._known = dict.fromkeys(job.tests)
         self._events = events
         self._items: dict[str, list[pytest.Item]] = {}
         self._own_children: set[int] = set()
@@ -96,8 +96,12 @@ class Trials:
     def _renamed(self, name: str) -> list[pytest.Item]:
         """A mutant at import may change the parameters of a test, and so its id."""
         start = name.partition("[")[0] + "["
-        new = (other for other in self._items if other.startswith(start) and other not in self._known)
-        return [item for other in new for item in self._items[other]]
+        old, new = ([other for other in names if other.startswith(start)] for names in (self._known, self._items))
+        if name in old and len(old) == len(new) and new[old.index(name)] not in self._known:
+            return self._items[new[old.index(name)]]
+        # Where several cases are gone, nothing tells which of them a new one stands for.
+        is_only = [other for other in old if other not in self._items] == [name]
+        return [item for other in new if is_only and other not in self._known for item in self._items[other]]
 
     def _ending(self, name: str, items: list[pytest.Item], following: pytest.Item | None) -> str:
         if not items:

@@ -13,6 +13,8 @@ from .snippets import At
 _CHECKS = frozenset({"raises", "warns", "deprecated_call", "RaisesGroup", "fnmatch_lines", "re_match_lines"})
 # These run only when a check fails, so the function that has them is the check.
 _FAILURES = frozenset({"AssertionError", "fail", "failureException"})
+# With constants alone, these check nothing.
+_PLAIN_ASSERTIONS = frozenset({"assertTrue", "assertFalse", "assertEqual"})
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 
 
@@ -27,9 +29,12 @@ def watch(units: Sequence[Unit], file: str) -> Catalog:
         start = int(shapes.is_inert(node.body[0]))
         at = At(node.body[start])
         markers = [at.marker(catalog.site([mutants.branch(node, f"enter {node.name}")], ALL))]
-        if unit.uses & _FAILURES:
-            markers.append(at.marker(sites.CHECK))
-        body = _with_checks(node.body[start:], any(map(_is_check, unit.uses)))
+        names = unit.body.names | unit.body.attributes
+        body = node.body[start:]
+        # `unittest` runs these as part of each test.
+        if node.name.lower().removeprefix("async") not in ("setup", "teardown"):
+            markers += [at.marker(sites.CHECK)] if names & _FAILURES and any(map(_can_fail, body)) else []
+            body = _with_checks(body, any(map(_is_check, names)))
         node.body = [*node.body[:start], *markers, *body]
     return catalog
 
@@ -38,16 +43,35 @@ def _is_check(name: str) -> bool:
     return name in _CHECKS or name.lstrip("_").startswith("assert")
 
 
+def _can_fail(node: ast.AST) -> bool:
+    """To fail in a handler says only that nothing is to be raised, as any test does."""
+    if (
+        _name_of(node.exc if isinstance(node, ast.Raise) else node.func if isinstance(node, ast.Call) else None)
+        in _FAILURES
+    ):
+        return True
+    return any(_can_fail(part) for part in ast.iter_child_nodes(node) if not _is_bare_handler(part))
+
+
+def _is_bare_handler(node: ast.AST) -> bool:
+    return isinstance(node, ast.ExceptHandler) and not any(isinstance(each, ast.If) for each in node.body)
+
+
+def _name_of(node: ast.AST | None) -> str:
+    return getattr(node, "id", None) or getattr(node, "attr", "")
+
+
 def _with_checks(body: list[ast.stmt], may_call: bool) -> list[ast.stmt]:
-    """A test that passes has passed each check that it began."""
-    marked = []
+    """A check counts once it has passed. One that holds a block, or returns, counts as it begins."""
+    marked: list[ast.stmt] = []
     for node in body:
-        if isinstance(node, ast.Assert):
-            marked += [] if isinstance(node.test, ast.Constant) else [At(node).marker(sites.CHECK)]
-        elif not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            marked += [At(node).marker(sites.CHECK)] if may_call and _names_a_check(node) else []
-            _mark_blocks(node, may_call)
-        marked.append(node)
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            marked.append(node)
+            continue
+        is_assert = isinstance(node, ast.Assert) and not isinstance(node.test, ast.Constant)
+        marker = [At(node).marker(sites.CHECK)] if is_assert or may_call and _calls_a_check(node) else []
+        _mark_blocks(node, may_call)
+        marked += [node, *marker] if isinstance(node, ast.Assert | ast.Expr | ast.Assign) else [*marker, node]
     return marked
 
 
@@ -61,8 +85,10 @@ def _mark_blocks(node: ast.AST, may_call: bool) -> None:
                     _mark_blocks(clause, may_call)
 
 
-def _names_a_check(node: ast.stmt) -> bool:
-    own = [value for name, value in ast.iter_fields(node) if name not in _BLOCKS]
+def _calls_a_check(node: ast.AST) -> bool:
+    """Outside its blocks, and outside what may never run."""
+    if isinstance(node, ast.Call) and _is_check(name := _name_of(node.func)):
+        return name not in _PLAIN_ASSERTIONS or not all(isinstance(each, ast.Constant) for each in node.args)
+    own = [value for name, value in ast.iter_fields(node) if name not in (*_BLOCKS, "elt")]
     parts = (part for value in own for part in (value if isinstance(value, list) else [value]))
-    nodes = (each for part in parts if isinstance(part, ast.AST) for each in ast.walk(part))
-    return any(_is_check(getattr(each, "id", None) or getattr(each, "attr", "")) for each in nodes)
+    return any(_calls_a_check(part) for part in parts if isinstance(part, ast.AST))

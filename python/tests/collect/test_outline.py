@@ -41,9 +41,26 @@ def test_an_edit_changes_only_the_unit_whose_syntax_it_changes(old, new, changed
     assert {name for name, _ in fingerprints(SOURCE.replace(old, new)) - fingerprints(SOURCE)} == changed
 
 
-def test_a_statement_defines_what_it_binds_or_changes():
-    source = "import a.b, c as d\nif x:\n    e, f.g = 1\nh[k] = v\nm.append(n)"
-    assert [unit.defines for unit in outline(ast.parse(source))] == [{"a", "d"}, {"e", "f", "g"}, {"h"}, {"m"}]
+@pytest.mark.parametrize(
+    ("source", "wanted"),
+    [
+        ("import a.b as c", {"defines": "c", "uses": ".a .b", "is_opaque": True}),
+        ("import os", {"defines": "os", "uses": ".os"}),
+        ("from .a import *", {"defines": "*", "uses": "*a .* .a", "is_opaque": True}),
+        ("if x:\n    e, f.g = [y for y in z]", {"defines": "e", "uses": ".g f x y z", "writes": ".g f"}),
+        ("m.append(n)", {"uses": ".append m n", "writes": "m"}),
+        ("setup('a.b')", {"uses": ".a .b a b setup", "is_opaque": True}),
+        ("import p as q\nuse(q)", {"uses": "*p q use", "is_opaque": True}),
+        ("@app.route\ndef f(): pass", {"defines": "f", "uses": ".route app", "writes": "app", "is_opaque": True}),
+        (
+            "def f(a: T = D):\n    global g\n    g = a.b = h[a] = 1",
+            {"defines": "f", "uses": "D", "body_uses": ".b :T a h", "body_writes": ".b g h"},
+        ),
+    ],
+)
+def test_a_unit_tells_what_it_binds_uses_and_writes_to(source, wanted):
+    facts = outline(ast.parse(source))[-1].as_json()
+    assert {key: facts[key] for key in facts.keys() - {"name", "kind", "fingerprint", "header", "parent"}} == wanted
 
 
 def marked(source, kind):

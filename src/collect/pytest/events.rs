@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use crate::error::{Error, Result};
 use crate::import::collected::Outcome;
+use crate::import::collected::project::Outline;
 
 /// For each file, which of its sites were hit, and which were infected for certain.
 pub type Hits = BTreeMap<String, (Bits, Bits)>;
@@ -41,6 +42,9 @@ pub enum Event {
         hits: Hits,
         has_threads: bool,
         time: f64,
+        reads: Vec<Read>,
+        /// The files of which no test is deselected.
+        whole_files: Vec<String>,
     },
     Test(TestRun),
     /// A test ended its worker of pytest-xdist.
@@ -49,6 +53,7 @@ pub enum Event {
     Shared {
         tests: Vec<String>,
         hits: Hits,
+        reads: Vec<Read>,
         seconds: f64,
     },
     End(End),
@@ -60,19 +65,16 @@ pub struct Module {
     pub path: String,
     pub is_source: bool,
     pub digest: String,
-    pub units: Vec<ModuleUnit>,
+    /// Each with its first and last line.
+    pub units: Vec<(Outline, u32, u32)>,
     /// Each with its unit, line, column, kind and change.
     pub sites: Vec<(usize, u32, u32, String, String, Option<Pragma>)>,
 }
 
+/// A path; the statement that read it as its module loaded, or else the running functions; and
+/// whether a library did so for them. A place is a file and a line.
 #[derive(Deserialize)]
-pub struct ModuleUnit {
-    pub name: String,
-    pub fingerprint: String,
-    pub is_function: bool,
-    pub defines: Vec<String>,
-    pub uses: Vec<String>,
-}
+pub struct Read(pub String, pub Option<(String, u32)>, pub Vec<(String, u32)>, pub bool);
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -94,6 +96,7 @@ pub struct TestRun {
     pub stray: Hits,
     /// Those of its hits that came from importing a module.
     pub late_import: Hits,
+    pub reads: Vec<Read>,
 }
 
 #[derive(Deserialize)]
@@ -101,7 +104,15 @@ pub struct End {
     pub imported: Vec<String>,
     /// The outermost packages around the source.
     pub packages: Vec<PathBuf>,
-    pub environment: String,
+    pub python: PathBuf,
+    pub settings: Option<PathBuf>,
+    pub test_files: Vec<String>,
+    /// Loaded files that are neither described nor installed.
+    pub other_modules: Vec<PathBuf>,
+    /// The files that the run wrote before it read them.
+    pub outputs: Vec<PathBuf>,
+    /// The first part of the name of each loaded module.
+    pub top_modules: Vec<String>,
     /// The seconds that measuring took.
     pub overhead: f64,
 }
@@ -141,7 +152,8 @@ mod tests {
             super::read(file.path()).map(|events| events.len()).ok()
         };
         assert_eq!(read("{\"early\": \"b"), Some(1));
-        let bad_mask = r#"{"shared": {"tests": [], "hits": {"a": ["x", "0"]}, "seconds": 0}}"#;
+        let bad_mask =
+            r#"{"shared": {"tests": [], "hits": {"a": ["x", "0"]}, "reads": [], "seconds": 0}}"#;
         for line in ["{\"early\": \"b", "{\"other\": 1}", "{\"test\": {\"name\": \"a\"}}", bad_mask]
         {
             assert_eq!(read(&format!("{line}\n")), None, "{line}");

@@ -1,5 +1,6 @@
 //! What the user's own run showed of where and how pytest works.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
@@ -15,7 +16,9 @@ pub struct FirstRun {
     /// pytest's rootdir, or the working folder if that holds it.
     pub root: PathBuf,
     pub packages: Vec<PathBuf>,
-    pub environment: String,
+    pub outputs: BTreeSet<PathBuf>,
+    /// Where node ids start.
+    pub tests_folder: PathBuf,
     /// Whether collecting the tests started a thread.
     pub has_threads: bool,
     pub tests_began: Option<SystemTime>,
@@ -35,6 +38,7 @@ impl FirstRun {
                 Event::Session { root, working } => {
                     run.sessions += 1;
                     run.root.clone_from(if root.starts_with(working) { working } else { root });
+                    run.tests_folder.clone_from(root);
                     run.working.clone_from(working);
                 }
                 Event::Collected { has_threads, time, .. } => {
@@ -48,7 +52,7 @@ impl FirstRun {
                 }
                 Event::End(end) => {
                     run.packages.extend_from_slice(&end.packages);
-                    run.environment.clone_from(&end.environment);
+                    run.outputs.extend(end.outputs.iter().cloned());
                     run.overheads.push(end.overhead);
                 }
                 _ => {}

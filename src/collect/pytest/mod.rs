@@ -5,6 +5,7 @@ mod channel;
 mod direct;
 mod events;
 mod first_run;
+mod inputs;
 mod job;
 mod launch;
 mod numbering;
@@ -13,7 +14,9 @@ mod review;
 mod server;
 #[cfg(unix)]
 mod servers;
+mod snapshot;
 mod steps;
+pub(crate) mod survey;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -97,7 +100,7 @@ impl<'a> Pytest<'a> {
 
     #[cfg(unix)]
     fn blueprint(&self) -> Result<super::sandbox::Blueprint> {
-        let FirstRun { root, packages, tests_began, sessions, .. } = &self.first_run;
+        let FirstRun { root, packages, outputs, tests_began, sessions, .. } = &self.first_run;
         if *sessions > 1 {
             return Err(Error::new("the command starts pytest more than once")
                 .fix("with --confirm, collect each run apart, and join them with --shards"));
@@ -108,6 +111,7 @@ impl<'a> Pytest<'a> {
             root,
             packages,
             tests_began,
+            outputs,
             scratch,
         })
     }
@@ -131,8 +135,15 @@ impl Runner for Pytest<'_> {
             }
         }
         let Settings { command, memory_bytes, .. } = &self.launcher.settings;
-        let environment = format!("{command:?} {memory_bytes:?} {}", self.first_run.environment);
-        Ok(Measurement { subject, records, unmeasured, environment, warnings })
+        let project = snapshot::take(self, &events, &subject, &records)
+            .map_err(|error| {
+                let message = format!("select cannot use this matrix: {error}");
+                warnings.push(Warning::new("unsurveyed-project", message));
+            })
+            .ok();
+        let tools = project.as_ref().map(|project| &project.environment);
+        let environment = format!("{command:?} {memory_bytes:?} {}", serde_json::json!(tools));
+        Ok(Measurement { subject, records, unmeasured, environment, project, warnings })
     }
 
     #[cfg(unix)]

@@ -50,13 +50,11 @@ impl Numbering {
         is_left_out: IsLeftOut<'_>,
     ) -> Result<()> {
         let (first_site, first_unit) = (subject.sites.len(), subject.units.len());
-        subject.units.extend(module.units.iter().map(|unit| Unit {
-            file: subject.files.len(),
-            name: unit.name.clone(),
-            fingerprint: unit.fingerprint.clone(),
-            is_function: unit.is_function,
-            defines: unit.defines.clone(),
-            uses: unit.uses.clone(),
+        let file = subject.files.len();
+        subject.units.extend(module.units.iter().map(|&(ref outline, first, last)| Unit {
+            file,
+            lines: first..=last,
+            outline: outline.clone(),
         }));
         for &(unit, line, column, ref kind, ref change, pragma) in &module.sites {
             if unit >= module.units.len() {
@@ -75,7 +73,7 @@ impl Numbering {
             (module.file.clone(), module.path.clone(), module.digest.clone());
         let ranges = (first_site..subject.sites.len(), first_unit..subject.units.len());
         self.0.insert(name.clone(), ranges);
-        subject.files.push(File { name, path, digest });
+        subject.files.push(File { name, path, digest, is_source: module.is_source });
         Ok(())
     }
 
@@ -88,6 +86,11 @@ impl Numbering {
     pub fn units(&self, file: &str, positions: &[usize]) -> Vec<usize> {
         let all = self.0.get(file).map_or(0..0, |(_, units)| units.clone());
         positions.iter().filter_map(|&position| all.clone().nth(position)).collect()
+    }
+
+    /// The innermost.
+    pub fn unit_at(&self, subject: &Subject, file: &str, line: u32) -> Option<usize> {
+        self.0.get(file)?.1.clone().rfind(|&unit| subject.units[unit].lines.contains(&line))
     }
 
     /// Ascending. A later run may load a module that the first did not, which has no sites.
@@ -128,7 +131,7 @@ impl Numbering {
                     records.tests[find(name)?].outcome = Outcome::Failed;
                     continue;
                 }
-                Event::Shared { tests, hits, seconds } => {
+                Event::Shared { tests, hits, seconds, .. } => {
                     let tests: Vec<TestId> =
                         tests.iter().filter_map(|it| subject.tests.find(it)).collect();
                     let sites = self.sites(hits);

@@ -1,6 +1,6 @@
 //! What goes into a private copy of a project, and what is only linked to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::fs::{self, Metadata};
 use std::io;
@@ -41,6 +41,8 @@ pub struct Project<'a> {
     pub packages: &'a [PathBuf],
     /// What the tests made is left out, since a later test may depend on it.
     pub tests_began: SystemTime,
+    /// So is what they wrote anew, which an earlier run may have left.
+    pub outputs: &'a BTreeSet<PathBuf>,
     /// Never copied.
     pub scratch: &'a Path,
 }
@@ -133,7 +135,8 @@ impl Survey<'_> {
         // An editor that saves a file makes it anew.
         let is_from_tests = !is_cache
             && !name.ends_with(".py")
-            && data.created().is_ok_and(|time| time > self.project.tests_began);
+            && (self.project.outputs.contains(path)
+                || data.created().is_ok_and(|time| time > self.project.tests_began));
         let is_heavy = || {
             LINKED_FOLDERS.contains(&name)
                 || SIGNS_OF_LINKED_FOLDERS.iter().any(|sign| path.join(sign).exists())

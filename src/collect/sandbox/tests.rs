@@ -17,7 +17,8 @@ fn copied(files: &[&str]) -> (TempDir, Blueprint, Sandbox) {
     symlink(root.join(files[0]), root.join("shortcut")).unwrap();
     fs::create_dir(&scratch).unwrap();
     let tests_began = SystemTime::now() + Duration::from_secs(60);
-    let project = Project { root: &root, packages: &[], tests_began, scratch: &scratch };
+    let outputs = &Default::default();
+    let project = Project { root: &root, packages: &[], tests_began, outputs, scratch: &scratch };
     let (blueprint, mut sandbox) =
         (Blueprint::of(&project).unwrap(), Sandbox::at(scratch.join("copy")));
     sandbox.restore(&blueprint.layout).unwrap();

@@ -9,6 +9,7 @@ use crate::collect::runner::{Code, Ending, Measurement, Runner, Step, Trial, Wor
 use crate::collect::subject::{File, Role, Site, Subject, Unit};
 use crate::error::Result;
 use crate::import::collected::Outcome;
+use crate::import::collected::project::Outline;
 
 /// The project has a function for each of these, with a branch and a mutant.
 const FUNCTIONS: &str = "abcd";
@@ -82,22 +83,20 @@ impl Script {
     }
 
     fn subject(&self) -> Subject {
-        let file = File { name: "m.py".into(), path: String::new(), digest: String::new() };
+        let file = File {
+            name: "m.py".into(),
+            path: String::new(),
+            digest: String::new(),
+            is_source: true,
+        };
         let mut subject = Subject { files: vec![file], ..Subject::default() };
         for (unit, name) in FUNCTIONS.chars().map(String::from).enumerate() {
             for (kind, role) in [("branch", Role::Branch), ("constant", Role::Mutant)] {
                 let (line, kind, change) = (unit as u32 + 1, kind.into(), name.clone());
                 subject.sites.push(Site { unit, line, column: 1, kind, change, role });
             }
-            let (fingerprint, defines, uses) = (name.clone(), Vec::new(), Vec::new());
-            subject.units.push(Unit {
-                file: 0,
-                name,
-                fingerprint,
-                is_function: true,
-                defines,
-                uses,
-            });
+            let outline = Outline { fingerprint: name.clone(), name, ..Outline::default() };
+            subject.units.push(Unit { file: 0, lines: 0..=0, outline });
         }
         self.tests.iter().for_each(|(name, ..)| _ = subject.tests.intern(name));
         subject
@@ -126,8 +125,8 @@ impl Runner for Script {
             record.outcome = if step.has_passed() { Outcome::Passed } else { Outcome::Failed };
             (record.seconds, record.hits, record.has_checked) = (step.seconds, step.hits, true);
         }
-        let (unmeasured, environment, warnings) = Default::default();
-        Ok(Measurement { subject, records, unmeasured, environment, warnings })
+        let (unmeasured, environment, project, warnings) = Default::default();
+        Ok(Measurement { subject, records, unmeasured, environment, project, warnings })
     }
 
     fn workers<'a>(&'a self, _: &'a Subject, count: usize) -> Result<Workers<'a>> {

@@ -2,10 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::project::Project;
 use crate::error::{Error, Result};
-use crate::import::gzip;
+use crate::import::source::Source;
+use crate::import::{ReadOptions, gzip};
 use crate::matrix::Kills;
 use crate::versioned;
 
@@ -16,7 +19,7 @@ pub struct Companion {
     format_version: u32,
     version: String,
     pub kills: Kills,
-    /// Branches and mutants.
+    /// Branches, mutants and paths.
     pub requirements: usize,
     pub tests: Vec<StoredTest>,
     pub mutants: Vec<StoredMutant>,
@@ -28,6 +31,9 @@ pub struct Companion {
     #[serde(default)]
     pub left_out: Vec<LeftOut>,
     pub clock: Option<StoredClock>,
+    /// Only `select` reads it.
+    #[serde(skip_deserializing)]
+    pub project: Option<Project>,
 }
 
 /// A function, or a statement outside any.
@@ -147,6 +153,7 @@ impl Companion {
             columns: Vec::new(),
             left_out: Vec::new(),
             clock: None,
+            project: None,
         }
     }
 
@@ -157,8 +164,12 @@ impl Companion {
         name.into()
     }
 
-    pub fn parse(text: &str) -> Result<Self> {
-        versioned::parse(text, "file", FORMAT_VERSION, damaged)
+    /// The whole file, or the fields that `T` has.
+    pub fn read<T: DeserializeOwned>(path: &Path, options: &ReadOptions) -> Result<T> {
+        // The table may have been saved in another encoding since.
+        let options = ReadOptions { encoding: None, ..options.clone() };
+        let text = Source::open(path, &options).and_then(Source::into_text)?;
+        versioned::parse(&text, "file", FORMAT_VERSION, damaged)
     }
 }
 

@@ -3,24 +3,27 @@
 mod companion;
 mod facts;
 mod label;
+pub mod project;
+mod runs;
 
 use std::path::Path;
 
 pub use companion::{
     Column, Companion, Function, Keep, LeftOut, Outcome, State, StoredClock, StoredMutant,
-    StoredShared, StoredTest,
+    StoredShared, StoredTest, damaged,
 };
+pub use runs::Runs;
 use rustc_hash::FxHashMap;
 
-use super::source::Source;
 use super::{Criterion, ReadOptions};
 use crate::bits::{Mask, RequirementId, TestId, ids};
 use crate::error::Result;
 use crate::matrix::{Kills, Matrix, Silence, Status};
 use crate::message::Warning;
 
-/// The kind of the requirements that are no mutants.
+/// The kinds of the requirements that are no mutants.
 pub const BRANCH: &str = "branch";
+pub const PATH: &str = "path";
 pub const CRITERIA: &[Criterion] = &[Criterion::Branch, Criterion::Mutant];
 
 pub fn is_collected(matrix: &Matrix) -> bool {
@@ -32,10 +35,7 @@ pub fn complete(matrix: &mut Matrix, path: Option<&Path>, options: &ReadOptions)
     let Some(path) = path.map(Companion::path_for).filter(|path| path.is_file()) else {
         return describe(matrix, None);
     };
-    // The table may have been saved in another encoding since.
-    let options = ReadOptions { encoding: None, ..options.clone() };
-    let text = Source::open(&path, &options).and_then(Source::into_text);
-    let companion = text.and_then(|text| Companion::parse(&text));
+    let companion = Companion::read(&path, options);
     let described = companion.and_then(|companion| describe(matrix, Some(&companion)));
     described.map_err(|error| error.in_file(path.display()))
 }
@@ -79,7 +79,7 @@ fn set_statuses(matrix: &mut Matrix, companion: Option<&Companion>) {
             matrix.details.set_place(at, place);
         }
         let status = match states.get(label) {
-            _ if matrix.details.place(at).is_some_and(|place| place.operator == BRANCH) => continue,
+            _ if is_of_kind(matrix, at, BRANCH) || is_of_kind(matrix, at, PATH) => continue,
             Some(State::TimedOut) => Status::TimedOut,
             Some(State::Crashed) => Status::Crashed,
             Some(State::Killed) => Status::Killed,
@@ -88,6 +88,10 @@ fn set_statuses(matrix: &mut Matrix, companion: Option<&Companion>) {
         };
         matrix.details.set_status(at, status);
     }
+}
+
+fn is_of_kind(matrix: &Matrix, at: RequirementId, kind: &str) -> bool {
+    matrix.details.place(at).is_some_and(|place| place.operator == kind)
 }
 
 /// Every test has the hits of the imports. So one that hits no more of these requirements than all
@@ -106,8 +110,9 @@ pub fn suspect_import_hits(matrix: &mut Matrix, among: &[RequirementId]) {
 
 /// Leaves only the branches, or only the mutants.
 pub fn narrow(matrix: &mut Matrix, criterion: Criterion) {
-    let is_wanted = |matrix: &Matrix, at| {
-        matrix.details.status(at).is_some() == (criterion == Criterion::Mutant)
+    let is_wanted = |matrix: &Matrix, at| match criterion {
+        Criterion::Mutant => matrix.details.status(at).is_some(),
+        _ => matrix.details.status(at).is_none() && !is_of_kind(matrix, at, PATH),
     };
     let wanted: Vec<_> =
         ids(matrix.requirements.len()).filter(|&at| is_wanted(matrix, at)).collect();

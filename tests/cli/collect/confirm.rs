@@ -122,7 +122,7 @@ def test_two():
 ";
     let source = "def one(): return 1\ndef two(): return 2\n";
     for edit in ["", "# edited\n"] {
-        let folder = project(source, tests).with("hold", "");
+        let (folder, outside) = (project(source, tests), Folder::new().with("hold", ""));
         let mut command = Command::new(PROGRAM);
         command.args([
             "collect",
@@ -137,11 +137,11 @@ def test_two():
         ]);
         let mut child = command
             .current_dir(folder.root())
-            .env("OUTSIDE", folder.root())
+            .env("OUTSIDE", outside.root())
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        while !folder.path("reached").exists() && child.try_wait().unwrap().is_none() {
+        while !outside.path("reached").exists() && child.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_millis(10));
         }
         Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
@@ -149,7 +149,6 @@ def test_two():
             (child.wait().unwrap().code(), folder.path("m.csv").exists()),
             (Some(130), false)
         );
-        std::fs::remove_file(folder.path("hold")).unwrap();
         let folder = folder.with("calc/__init__.py", format!("{source}{edit}"));
         let run = collect(&folder, &["--confirm"], &[]).ok().says(&["4 killed, 0 of them"]);
         assert_eq!(run.err.contains("Resumed 3 verdicts"), edit.is_empty(), "{}", run.err);
@@ -254,4 +253,15 @@ fn a_process_that_the_shell_left_to_us_is_not_ended() {
         .shell("bash run \"$0\"; for _ in $(seq 100); do [ -e done ] && break; sleep 0.1; done")
         .ok();
     assert!(folder.read("m.csv").contains("test_it.py::test_below"));
+}
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn a_case_whose_id_a_mutant_changes_gets_only_its_own_kills() {
+    let tests = "@pytest.mark.parametrize('v, want', [(calc.A, 10), (calc.A + 100, None)])
+def test_v(v, want): assert calc.same(v) == (want or v)
+";
+    let folder = project("A = 10\ndef same(x): return x\n", tests);
+    collect(&folder, &["--confirm=all"], &[]).ok();
+    assert_hits(&folder, &[("1:5 constant: 10 -> 11", "v[10-10]")]);
 }

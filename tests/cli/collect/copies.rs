@@ -96,3 +96,31 @@ fn what_an_import_writes_is_there_for_the_tests_of_that_import() {
     assert_hits(&folder, &[("1:8 constant: 3 -> 4", ""), ("3:19 constant: 1 -> 2", "made")]);
     assert_eq!(folder.read("made.txt"), "xxx");
 }
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn no_path_and_no_child_leads_a_mutant_to_the_checkout() {
+    for write in [
+        "open(os.path.realpath('node_modules/../node_modules/data.txt'), 'w')",
+        "open(os.path.realpath('../shared/data.txt'), 'w')",
+        "open(os.environ['HERE'] + '/src/calc/data.txt', 'w')",
+        "subprocess.run([sys.executable, '-c', 'import calc.reset'])",
+    ] {
+        let source = format!(
+            "import os, subprocess, sys\ndef load(reset):\n    if reset: {write}\n    return 1\n"
+        );
+        let files = ["shared/data.txt", "p/node_modules/data.txt", "p/src/calc/data.txt"];
+        let folder = Folder::new()
+            .with(".git/HEAD", "")
+            .with("site/sitecustomize.py", "import os, sys\nsys.path.append(os.path.dirname(os.path.dirname(__file__)) + '/p/src')")
+            .with("p/src/calc/__init__.py", source)
+            .with("p/src/calc/reset.py", "open(__file__.replace('reset.py', 'data.txt'), 'w')  # pragma: no mutate")
+            .with("p/test_it.py", "import calc\ndef test_load(): assert calc.load(False)");
+        let folder = files.iter().fold(folder, |folder, file| folder.with(file, "hello"));
+        let collect = "\"$0\" collect --source calc --confirm -o ../m.csv";
+        folder
+            .shell(&format!("export PYTHONPATH=$PWD/site; cd p; HERE=$PWD {collect} -- {PYTEST}"))
+            .ok();
+        files.iter().for_each(|file| assert_eq!(folder.read(file), "hello", "{write}"));
+    }
+}

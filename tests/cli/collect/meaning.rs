@@ -22,13 +22,21 @@ def test_raises():
     with pytest.raises(TypeError): calc.sign(None)
 def test_mock():
     mock = unittest.mock.Mock(); mock(calc.sign(1)); mock.assert_called_with(1)
+def test_no_error():
+    try: assertions = [calc.sign(1)]
+    except Exception: pytest.fail()
+def test_swallows():
+    try: assert calc.sign(1) == 9
+    except AssertionError: pass
 class TestIt(unittest.TestCase):
+    def setUp(self): self.assertTrue(calc)
+    def test_true(self): calc.sign(1); self.assertTrue(True)
     def test_equal(self): self.assertEqual(calc.sign(1), 1)
 ";
     let helpers =
         "def same(a, b): assert a == b\ndef require(a):\n    if not a: raise AssertionError\n";
     let folder = project(SIGN, tests).with("helpers.py", helpers);
-    collect(&folder, &[], &[]).ok().says(&["2 tests made no check", "test_smoke", "test_never"]);
+    collect(&folder, &[], &[]).ok().says(&["5 tests made no check", "test_smoke", "test_never"]);
     let kept = kept(&folder, &[]);
     assert!(kept.contains("asserts") && !kept.contains("smoke"), "{kept}");
     assert!(super::kept(&folder, &["--hits-only"]).contains("smoke"));
@@ -139,4 +147,36 @@ def test_made(): assert calc.made()
         json!(Vec::from_iter(reach)),
         json!([["marked", [0]], ["rare", [1]], ["made", [2]]])
     );
+}
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn a_timer_that_sets_itself_again_stays_the_work_of_the_test_that_began_it() {
+    let tests = "import threading, time
+def test_real(): time.sleep(0.4); assert calc.sign(-1) == -1
+def arm():
+    timer = threading.Timer(0.05, lambda: (calc.sign(-1), arm()))
+    timer.daemon = True
+    timer.start()
+def test_starts(): arm(); assert calc.sign(1)
+def test_sleeps(): time.sleep(0.2); assert calc.sign(1)
+";
+    let folder = project(SIGN, tests);
+    collect(&folder, &["--no-rerun"], &[]).ok();
+    assert!(!columns(&folder)["2:8 branch: if True"].contains("sleeps"));
+}
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn each_set_of_branches_of_a_function_is_a_requirement_up_to_a_bound() {
+    let source: String = (0..6).map(|bit| format!("    if x & {}: n += 1\n", 1 << bit)).collect();
+    let tests =
+        "@pytest.mark.parametrize('x', range(64))\ndef test_bits(x): assert calc.bits(x) >= 0\n";
+    let folder = project(&format!("def bits(x, n=0):\n{source}    return n\n"), tests);
+    collect(&folder, &[], &[]).ok();
+    let size = |flags: &[&str]| kept(&folder, flags).split(' ').count();
+    let paths = columns(&folder).into_iter().filter(|(label, _)| label.contains(" path: "));
+    assert!(paths.map(|(_, tests)| tests.split(' ').count()).eq([1; 24]));
+    assert!((24..=26).contains(&size(&[])));
+    assert_eq!(size(&["--criterion=branch", "--unit-cost"]), 2);
 }

@@ -6,6 +6,7 @@ mod copies;
 mod identity;
 mod meaning;
 mod rehearsal;
+mod select;
 mod stored;
 mod weak;
 

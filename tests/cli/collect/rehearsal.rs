@@ -90,3 +90,23 @@ def test_b(db): assert calc.one()
     let seconds: Vec<f64> = line.split(' ').filter_map(|word| word.parse().ok()).collect();
     assert!(seconds[0] >= 1.0 && seconds[0] >= seconds[1] / 2.0, "{line}");
 }
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn a_test_is_needed_that_keeps_another_from_skipping_or_that_writes_its_file_anew() {
+    let start = "import time\nstate = []
+def test_make():
+    time.sleep(0.1); state.append(calc.one()); assert state
+    with open('out.txt', 'w') as file: file.write('x')
+def test_quick(): assert calc.one()
+";
+    for last in [
+        "def test_last(): assert calc.two() if state else pytest.skip()",
+        "@pytest.mark.xfail(strict=True)\ndef test_last(): assert not state",
+        "def test_last():\n    with open('out.txt') as file: assert file.read() and calc.two()",
+    ] {
+        let folder = project(SOURCE, &format!("{start}{last}\n")).with("out.txt", "x");
+        collect(&folder, &[], &[]).ok();
+        assert_eq!(kept(&folder, &[]), "make last", "{last}");
+    }
+}

@@ -1,0 +1,108 @@
+//! `suitecut select`
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Args;
+
+use super::change::{ChangeFlags, Selection};
+use super::interrupt::done_or_interrupted;
+use super::output::{Destination, tell, warn};
+use super::request::{Prepared, Request};
+use super::suite::{Suite, SuiteFlags, To};
+use crate::bits::TestId;
+use crate::error::Result;
+use crate::export;
+use crate::impact::{Impact, summary};
+use crate::matrix::Matrix;
+use crate::message::{Warning, counted, examples};
+use crate::reduce::Outcome;
+
+/// Choose the tests for what has changed since a matrix was collected
+#[derive(Args)]
+#[command(after_help = "Example:
+  suitecut select matrix.csv --dropped -o drop.txt
+  pytest --suitecut-drop=drop.txt")]
+pub struct Arguments {
+    #[command(flatten)]
+    request: Request,
+    #[command(flatten)]
+    change: ChangeFlags,
+    #[command(flatten)]
+    suite: SuiteFlags,
+}
+
+pub fn run(Arguments { request, change, suite: flags }: Arguments) -> Result<ExitCode> {
+    let quiet = flags.output.quiet;
+    let destination = Destination::open(flags.output.output.as_deref(), &request.files())?;
+    let Selection { collected: Prepared { mut matrix, options, .. }, impacts, demands, outcome } =
+        change.select(&request, flags.order, quiet, |matrix| flags.links(matrix))?;
+    destination.spare("-o", &matrix.opened)?;
+    if let ([impact], Some(file), true) = (&impacts[..], destination.file(), flags.dropped) {
+        write_idle_note(file, impact, &matrix, &outcome)?;
+    }
+    // A test that is gone cannot be run, and another may have taken its name.
+    let is_there =
+        |&test: &TestId| impacts.iter().all(|it| !it.files.gone.contains(matrix.tests.get(test)));
+    let [mut kept, dropped] = [outcome.kept.clone(), outcome.dropped()]
+        .map(|it| Vec::from_iter(it.into_iter().filter(is_there)));
+    let mut warnings = Vec::new();
+    if !flags.dropped {
+        warnings.extend(add_unknown_tests(&impacts, flags.to, &mut matrix, &mut kept));
+    }
+    let problem = (&demands.matrix, &demands.policy, &options);
+    let written = flags.write(
+        destination,
+        &Suite { matrix: &matrix, kept, dropped, problem, outcome: &outcome },
+    )?;
+    if written.is_read {
+        warn(&[outcome.warnings(), &warnings, &written.warnings].concat());
+    }
+    if written.is_read && !quiet {
+        tell(summary::summary(&impacts, &demands, &outcome));
+        written.how_to_run.into_iter().for_each(tell);
+    }
+    Ok(done_or_interrupted())
+}
+
+fn write_idle_note(list: &Path, impact: &Impact, matrix: &Matrix, outcome: &Outcome) -> Result<()> {
+    let suite = outcome.suite();
+    let note =
+        impact.files.idle(|name| matrix.tests.find(name).is_some_and(|test| !suite.contains(test)));
+    let mut path = list.as_os_str().to_owned();
+    path.push(".idle.json");
+    let path = PathBuf::from(path);
+    if !note.idle_files.is_empty() || path.exists() {
+        Destination::open(Some(&path), &[])?.write(|out| export::json::write_pretty(out, &note))?;
+    }
+    Ok(())
+}
+
+/// A selection of the kept tests has to name those that the matrix cannot know.
+fn add_unknown_tests(
+    impacts: &[Impact],
+    to: To,
+    matrix: &mut Matrix,
+    kept: &mut Vec<TestId>,
+) -> Option<Warning> {
+    let files = || impacts.iter().map(|impact| &impact.files);
+    let unsettled = Vec::from_iter(files().flat_map(|it| &it.unsettled));
+    match to {
+        To::Runner(_) => {
+            kept.extend(unsettled.iter().map(|file| matrix.add_test(file)));
+            let message = "nothing is to run, but with an empty file pytest runs everything; --dropped has no such case";
+            return kept.is_empty().then(|| Warning::new("empty-selection", message));
+        }
+        To::List => {
+            let new = files().flat_map(|it| &it.new).map(|test| matrix.add_test(test));
+            let new = Vec::from_iter(new.filter(|test| !kept.contains(test)));
+            kept.extend(new);
+        }
+        To::Json | To::Matrix => {}
+    }
+    (!unsettled.is_empty()).then(|| {
+        let (count, names) = (counted(unsettled.len(), "file"), examples(&unsettled));
+        let message = format!("{count} may have tests that this list lacks: {names}; --dropped and --to pytest run those");
+        Warning::new("unknown-tests", message)
+    })
+}

@@ -1,0 +1,53 @@
+//! Chooses the tests for what has changed since a matrix was collected.
+//!
+//! The changes are found by fingerprints, and followed through names to the tests that they can
+//! affect. That gives needs, which become the requirements of a matrix for the usual solver.
+
+mod code;
+mod demands;
+mod diff;
+mod dispatch;
+pub mod explain;
+mod files;
+mod imports;
+mod need;
+mod seeds;
+mod snapshot;
+mod spread;
+pub mod summary;
+mod surroundings;
+
+pub use demands::Demands;
+pub use files::Files;
+use need::Need;
+pub use snapshot::Snapshot;
+
+use self::code::Code;
+use self::imports::Imports;
+use self::spread::Spread;
+
+/// What the changes of one collected project mean. Tests go by their positions in `tests`.
+pub struct Impact {
+    tests: Vec<String>,
+    needs: Vec<Need>,
+    pub files: Files,
+    findings: summary::Findings,
+}
+
+impl Impact {
+    pub fn of(snapshot: &Snapshot) -> Self {
+        let code = Code::of(snapshot);
+        let imports = Imports::of(&code);
+        let users = code.users();
+        let mut spread = Spread::new(&code, &imports, &users);
+        // What affects the most comes first, since a test is put down to the first cause that reaches it.
+        surroundings::seed(snapshot, &mut spread);
+        seeds::seed(&mut spread);
+        Self {
+            tests: snapshot.tests.clone(),
+            files: Files::of(snapshot, &spread),
+            findings: summary::Findings::of(snapshot, &spread),
+            needs: spread.needs,
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! What each kind of change to the code affects at first hand.
+
+use super::code::{State, words};
+use super::diff::Change;
+use super::dispatch;
+use super::need::Share;
+use super::spread::{Spread, Taint};
+use crate::import::collected::project::{Kind, Probes};
+
+/// Whatever has one of these may read any docstring.
+const DOC_READERS: [&str; 2] = ["__doc__", "getdoc"];
+
+pub fn seed(spread: &mut Spread<'_>) {
+    let code = spread.code;
+    for (at, file) in code.files.iter().enumerate() {
+        let (what, taint) = match file.state {
+            State::Same | State::Edited => continue,
+            State::Broken => ("does not parse", Taint::Module(at)),
+            State::New | State::Gone if file.is_conftest() => ("came or went", Taint::Module(at)),
+            State::New | State::Gone if file.is_for_tests => continue,
+            // An import that failed may now succeed, or the reverse.
+            State::New | State::Gone => ("came or went", Taint::Member(file.stem())),
+        };
+        spread.cause = format!("{} {what}", file.path);
+        spread.taint(taint, Share::All);
+        spread.settle();
+    }
+    for (at, unit) in code.units.iter().enumerate() {
+        let Some(change) = unit.change else { continue };
+        let label = code.label(at);
+        spread.cause = match (change, unit.outline.kind) {
+            (Change::Added | Change::Removed, Kind::Import | Kind::Statement) => {
+                format!("{label} changed")
+            }
+            (Change::Added, _) => format!("{label} is new"),
+            (Change::Removed, _) => format!("{label} is gone"),
+            (Change::Header, _) => format!("the definition of {label} changed"),
+            (Change::Body, _) => format!("the body of {label} changed"),
+            (Change::Doc, _) => format!("the docstring of {label} changed"),
+        };
+        if unit.outlines().any(|it| it.doc != unit.outline.doc)
+            || change != Change::Body && !unit.outline.doc.is_empty()
+        {
+            doctests(spread, unit.file);
+        }
+        if unit.outlines().any(|it| it.doc != unit.outline.doc) {
+            docstring(spread, at);
+        }
+        match (change, code.nearest(at, Kind::Function)) {
+            (Change::Doc, _) => {}
+            (Change::Body, _) => body(spread, at),
+            // To define it is part of what the function around it does.
+            (_, Some(outer)) => [at, outer].into_iter().for_each(|it| body(spread, it)),
+            (_, None) => definition(spread, at, change),
+        }
+        spread.settle();
+    }
+    let has_new_value = |(taint, &share): (&Taint<'_>, &Share)| {
+        share == Share::All
+            && match *taint {
+                Taint::Global(file, _) => !code.files[file].is_for_tests,
+                Taint::Member(name) => !DOC_READERS.contains(&name),
+                _ => false,
+            }
+    };
+    if spread.seen.iter().any(has_new_value) {
+        spread.cause = "a name has another value".into();
+        spread.need(
+            "has code that was not outlined, as a doctest has".into(),
+            code.unread.iter().copied(),
+            Share::All,
+        );
+    }
+}
+
+fn body(spread: &mut Spread<'_>, at: usize) {
+    let (code, unit) = (spread.code, &spread.code.units[at]);
+    match (unit.probes(), unit.old, code.nearest(at, Kind::Function)) {
+        (Probes::Hits, Some(old), _) if unit.is_function() => {
+            for (way, tests) in old.reach.iter().enumerate() {
+                let link = format!(
+                    "takes way {} of {} through {}",
+                    way + 1,
+                    old.reach.len(),
+                    code.label(at)
+                );
+                spread.need(link, tests.iter(), Share::Few);
+            }
+            spread.need(format!("reaches {}", code.label(at)), unit.tests(), Share::Around);
+            // A closure keeps what its maker gave it.
+            if unit.ran_on_import() {
+                code.functions_in(at)
+                    .filter(|&it| code.units[it].probes() != Probes::None)
+                    .for_each(|it| body(spread, it));
+            }
+            spread.taint(Taint::Aftermath(at), Share::Few);
+        }
+        (Probes::None, _, Some(outer)) => body(spread, outer),
+        // Nothing shows who enters a function with no code, so it is as good as new.
+        (Probes::None, _, None) if unit.is_function() => new_function(spread, at),
+        _ => spread.taint(Taint::Behaviour(at), Share::All),
+    }
+}
+
+fn definition(spread: &mut Spread<'_>, at: usize, change: Change) {
+    let (code, unit) = (spread.code, &spread.code.units[at]);
+    let file = &code.files[unit.file];
+    if is_implicit(spread, at) {
+        spread.taint(Taint::Module(unit.file), Share::All);
+    }
+    match (unit.outline.kind, change) {
+        (Kind::Function, Change::Added) => new_function(spread, at),
+        (Kind::Function, Change::Removed) if file.is_source && !unit.is_opaque() => {
+            spread.load(unit.file);
+            spread.hook(at, Share::All);
+            // Where nothing takes its place, its callers all fail alike.
+            match dispatch::is_replaced(spread, at) {
+                true => spread.taint(Taint::Behaviour(at), Share::All),
+                false => body(spread, at),
+            }
+            spread.bind(at, Share::Few);
+        }
+        (kind, _) => {
+            if kind == Kind::Class {
+                spread.taint(Taint::Member("__subclasses__"), Share::All);
+            }
+            if !is_in_new_class(spread, at) {
+                spread.taint(Taint::Definition(at), Share::All);
+            }
+        }
+    }
+}
+
+fn new_function(spread: &mut Spread<'_>, at: usize) {
+    let (code, unit) = (spread.code, &spread.code.units[at]);
+    spread.load(unit.file);
+    spread.hook(at, Share::All);
+    if is_in_new_class(spread, at) {
+        return;
+    }
+    let class = code.nearest(at, Kind::Class);
+    if code.files[unit.file].is_for_tests && unit.outline.own_name().starts_with("test") {
+        // It may hide an older test of its name.
+        let name = unit.outline.name.replace('.', "::");
+        return spread.need("is that test".into(), code.tests_named(unit.file, &name), Share::All);
+    }
+    if unit.is_opaque() {
+        spread.taint(Taint::Definition(at), Share::All);
+    }
+    match class {
+        Some(class) => dispatch::new_method(spread, at, class),
+        None => spread.bind(at, Share::All),
+    }
+}
+
+/// No test has an instance of such a class but through code that has changed.
+fn is_in_new_class(spread: &Spread<'_>, at: usize) -> bool {
+    spread.code.nearest(at, Kind::Class).is_some_and(|it| spread.code.units[it].old.is_none())
+}
+
+/// Whether tests may depend on the unit without naming it, wherever its file is loaded.
+fn is_implicit(spread: &Spread<'_>, at: usize) -> bool {
+    let (code, unit) = (spread.code, &spread.code.units[at]);
+    let (file, name) = (&code.files[unit.file], &*unit.outline.defines);
+    let is_fixture =
+        unit.outlines().any(|it| words(&it.uses).any(|it| it == ".fixture" || it == "fixture"));
+    let is_set_up =
+        ["setup", "setUp", "teardown", "tearDown"].iter().any(|it| name.starts_with(it));
+    match unit.outline.kind {
+        _ if file.is_conftest() => true,
+        // A package imports for its users, unless what it imports is a module.
+        Kind::Import
+            if file.is_package()
+                && name != "*"
+                && !words(&unit.outline.uses).any(|it| it == ".__future__") =>
+        {
+            unit.is_opaque() && code.files.iter().any(|other| other.stem() == name)
+        }
+        Kind::Import => unit.is_opaque(),
+        _ => is_fixture || is_set_up && !file.is_source && !is_in_new_class(spread, at),
+    }
+}
+
+fn docstring(spread: &mut Spread<'_>, at: usize) {
+    let unit = &spread.code.units[at];
+    let is_source = spread.code.files[unit.file].is_source;
+    // A decorator or a base may read it, and a test may hand it to the source.
+    if unit.is_opaque() || !is_source || unit.outline.kind == Kind::Statement {
+        spread.taint(Taint::Definition(at), Share::All);
+    }
+    DOC_READERS
+        .iter()
+        .filter(|_| is_source)
+        .for_each(|name| spread.taint(Taint::Member(name), Share::All));
+}
+
+fn doctests(spread: &mut Spread<'_>, file: usize) {
+    let code = spread.code;
+    let tests =
+        code.files[file].tests.iter().copied().filter(|it| code.unread.binary_search(it).is_ok());
+    spread.need("may be a doctest of that file".into(), tests, Share::All);
+}

@@ -1,0 +1,104 @@
+//! A project as it was collected, and as it stands now.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::collect::pytest::survey::Survey;
+use crate::error::{Error, Result};
+use crate::import::ReadOptions;
+use crate::import::collected::project::{Project, Unit};
+use crate::import::collected::{Companion, Runs, damaged};
+
+const COLLECT: &str = "make one with: suitecut collect --source PACKAGE -o matrix.csv -- pytest";
+
+pub struct Snapshot {
+    pub(super) project: Project,
+    pub(super) tests: Vec<String>,
+    pub(super) now: Survey,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    tests: Vec<Named>,
+    project: Option<Project>,
+}
+
+#[derive(Deserialize)]
+struct Named {
+    name: String,
+}
+
+impl Snapshot {
+    /// The file beside a matrix, which is `None` if it comes through a pipe.
+    pub fn companion(matrix: Option<&Path>) -> Result<PathBuf> {
+        matrix.map(Companion::path_for).filter(|path| path.is_file()).ok_or_else(|| {
+            let error =
+                Error::new("select needs a collected matrix, with its .meta.json file beside it");
+            matrix.into_iter().fold(error, |it, path| it.in_file(path.display())).fix(COLLECT)
+        })
+    }
+
+    /// The project is the one around the working folder.
+    pub fn take(matrix: Option<&Path>, interpreter: Option<&Path>) -> Result<Self> {
+        let path = Self::companion(matrix)?;
+        let blame = |error: Error| error.in_file(path.display());
+        let Stored { tests, project } =
+            Companion::read(&path, &ReadOptions::default()).map_err(blame)?;
+        let lack = "this matrix was collected without the fingerprints that select compares";
+        let project = project.ok_or_else(|| blame(Error::new(lack).fix(COLLECT)))?;
+        check(&project, tests.len()).map_err(blame)?;
+        let now = Survey::take(&project, &root(&project)?, interpreter)?;
+        Ok(Self { project, tests: tests.into_iter().map(|test| test.name).collect(), now })
+    }
+
+    /// The path of the file that a test's name starts with.
+    pub(super) fn file_of(&self, test: &str) -> String {
+        let file = test.split("::").next().unwrap_or_default();
+        Vec::from_iter([&*self.project.tests_folder, file].into_iter().filter(|it| !it.is_empty()))
+            .join("/")
+    }
+
+    /// The reverse.
+    pub(super) fn name_of<'a>(&self, path: &'a str) -> Option<&'a str> {
+        match &*self.project.tests_folder {
+            "" => Some(path),
+            folder => path.strip_prefix(folder)?.strip_prefix('/'),
+        }
+    }
+}
+
+fn root(project: &Project) -> Result<PathBuf> {
+    let working = std::env::current_dir()?;
+    let own =
+        || project.files.iter().map(|file| Path::new(&file.path)).filter(|it| it.is_relative());
+    let present =
+        |folder: &Path| own().take(100).filter(|path| folder.join(path).is_file()).count();
+    // Of equally good folders, the nearest.
+    let folders: Vec<&Path> = working.ancestors().collect();
+    let best = folders.into_iter().rev().max_by_key(|folder| present(folder));
+    match best.filter(|folder| present(folder) > 0) {
+        Some(folder) => Ok(folder.to_owned()),
+        None if own().next().is_none() => Ok(working),
+        None => Err(Error::new("none of the collected files is here")
+            .in_file(working.display())
+            .fix("run select in the project's root")),
+    }
+}
+
+/// After this, every position can be used as it is.
+fn check(project: &Project, tests: usize) -> Result<()> {
+    let fits = |runs: &Runs| runs.last().is_none_or(|last| last < tests);
+    let is_nested =
+        |own: &[Unit]| own.iter().enumerate().all(|(at, unit)| unit.outline.parent < Some(at));
+    let is_sound = project.units.is_sorted_by_key(|unit| unit.file)
+        && project
+            .units
+            .iter()
+            .all(|it| it.file < project.files.len() && it.reach.iter().all(fits))
+        && project.units.chunk_by(|a, b| a.file == b.file).all(is_nested)
+        && project.data.iter().all(|data| {
+            fits(&data.tests) && data.statements.iter().all(|&unit| unit < project.units.len())
+        });
+    if is_sound { Ok(()) } else { Err(damaged("it refers to a test or a unit that it lacks")) }
+}
