@@ -33,11 +33,11 @@ def register(config: pytest.Config, path: str | None, matrix: str | None) -> Non
         working = config.invocation_params.dir
         try:
             if matrix is None:
-                choice = _read(working / str(path), config)
+                choice = _read(working / str(path), config, said)
             else:
                 with tempfile.TemporaryDirectory() as folder:
                     said = selecting.write_drop_file(working / matrix, working, file := Path(folder, "drop.txt"))
-                    choice = _read(file, config)
+                    choice = _read(file, config, said)
         except drop_file.DropFileError as error:
             option = f"drop={path}" if matrix is None else f"select={matrix}"
             raise pytest.UsageError(f"--suitecut-{option}: {error}") from None
@@ -45,9 +45,14 @@ def register(config: pytest.Config, path: str | None, matrix: str | None) -> Non
     config.pluginmanager.register(Dropping(config, choice, origin, said))
 
 
-def _read(file: Path, config: pytest.Config) -> Choice:
-    names = list(dict.fromkeys(map(node_id.plain, drop_file.read(file))))
-    return Choice(dropped=names, idle_files=skipping.idle_files(file, names, config))
+def _read(file: Path, config: pytest.Config, said: list[str]) -> Choice:
+    names, idle_files, changed = skipping.review(
+        file, list(dict.fromkeys(map(node_id.plain, drop_file.read(file)))), config
+    )
+    said += (
+        f"{module!r} has changed since the list was selected, so more tests run; select again" for module in changed[:1]
+    )
+    return Choice(dropped=names, idle_files=idle_files)
 
 
 class Dropping:

@@ -1,8 +1,10 @@
-"""Leaves uncollected the test files in which `suitecut select` chose nothing, and which cannot have gained a test."""
+"""Reads what `suitecut select` notes beside a list, and leaves the idle test files uncollected."""
 
 from __future__ import annotations
 
 import json
+import os
+import zlib
 from pathlib import Path
 
 import pytest
@@ -10,18 +12,26 @@ import pytest
 from suitecut import digests, node_id
 
 
-def idle_files(drop_file: Path, names: list[str], config: pytest.Config) -> list[str]:
-    """By the file beside the list, unless the list or the project has changed since."""
+def review(drop_file: Path, names: list[str], config: pytest.Config) -> tuple[list[str], list[str], list[str]]:
+    """The names that may still be dropped, the files that need not be collected, and the modules that have changed."""
     try:
-        note = json.loads(Path(f"{drop_file}.idle.json").read_bytes())
-        root, idle = config.rootpath / note["root"], note["idle_files"]
-        is_current = all(digests.of_path(str(root / path)) == digest for path, digest in note["digests"].items())
-        listed = set(names)
-        files = [file for file, tests in idle.items() if all(f"{file}::{test}" in listed for test in tests)]
-    # It only saves time.
+        note = json.loads(Path(f"{drop_file}.state.json").read_bytes())
+        if note["list"] != zlib.crc32("".join(sorted(names)).encode()):
+            return names, [], []
+        paths = {
+            os.path.relpath(config.rootpath / note["root"] / path, config.rootpath): it
+            for path, it in note["digests"].items()
+        }
+        idle = list(note["idle_files"])
+    # A list of `reduce` has no such file.
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return []
-    return files if is_current and not any("::" in argument for argument in config.args) else []
+        return names, [], []
+    changed = [
+        Path(path).as_posix() for path, it in paths.items() if digests.of_path(str(config.rootpath / path)) != it
+    ]
+    modules, files = {path for path in changed if path.endswith(".py")}, set(map(node_id.file, names))
+    names = [name for name in names if node_id.file(name) not in modules] if modules <= files else []
+    return names, [] if changed or any("::" in argument for argument in config.args) else idle, sorted(modules)
 
 
 class Skipping:

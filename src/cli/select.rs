@@ -1,6 +1,6 @@
 //! `suitecut select`
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Args;
@@ -16,7 +16,6 @@ use crate::export;
 use crate::impact::{Impact, summary};
 use crate::matrix::Matrix;
 use crate::message::{Warning, counted, examples};
-use crate::reduce::Outcome;
 
 /// Choose the tests for what has changed since a matrix was collected
 #[derive(Args)]
@@ -38,14 +37,14 @@ pub fn run(Arguments { request, change, suite: flags }: Arguments) -> Result<Exi
     let Selection { collected: Prepared { mut matrix, options, .. }, impacts, demands, outcome } =
         change.select(&request, flags.order, quiet, |matrix| flags.links(matrix))?;
     destination.spare("-o", &matrix.opened)?;
-    if let ([impact], Some(file), true) = (&impacts[..], destination.file(), flags.dropped) {
-        write_idle_note(file, impact, &matrix, &outcome)?;
-    }
     // A test that is gone cannot be run, and another may have taken its name.
     let is_there =
         |&test: &TestId| impacts.iter().all(|it| !it.files.gone.contains(matrix.tests.get(test)));
     let [mut kept, dropped] = [outcome.kept.clone(), outcome.dropped()]
         .map(|it| Vec::from_iter(it.into_iter().filter(is_there)));
+    if let ([impact], Some(file), true) = (&impacts[..], destination.file(), flags.dropped) {
+        write_note(file, impact, &matrix, &dropped)?;
+    }
     let mut warnings = Vec::new();
     if !flags.dropped {
         warnings.extend(add_unknown_tests(&impacts, flags.to, &mut matrix, &mut kept));
@@ -65,17 +64,13 @@ pub fn run(Arguments { request, change, suite: flags }: Arguments) -> Result<Exi
     Ok(done_or_interrupted())
 }
 
-fn write_idle_note(list: &Path, impact: &Impact, matrix: &Matrix, outcome: &Outcome) -> Result<()> {
-    let suite = outcome.suite();
-    let note =
-        impact.files.idle(|name| matrix.tests.find(name).is_some_and(|test| !suite.contains(test)));
+fn write_note(list: &Path, impact: &Impact, matrix: &Matrix, dropped: &[TestId]) -> Result<()> {
+    let note = impact.files.note(&dropped.iter().map(|&test| matrix.tests.get(test)).collect());
     let mut path = list.as_os_str().to_owned();
-    path.push(".idle.json");
-    let path = PathBuf::from(path);
-    if !note.idle_files.is_empty() || path.exists() {
-        Destination::open(Some(&path), &[])?.write(|out| export::json::write_pretty(out, &note))?;
-    }
-    Ok(())
+    path.push(".state.json");
+    Destination::open(Some(path.as_ref()), &[])?
+        .write(|out| export::json::write_pretty(out, &note))
+        .map(drop)
 }
 
 /// A selection of the kept tests has to name those that the matrix cannot know.

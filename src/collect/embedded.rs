@@ -21,7 +21,7 @@ const MODULES: &[(&str, &str)] = &modules!(
     "__init__" "digests" "node_id" "collect/environment" "collect/mentions" "collect/reads" "collect/survey"
     "collect/__init__" "collect/caches" "collect/catalog" "collect/channel"
     "collect/code_cache" "collect/edits" "collect/expressions" "collect/foreign" "collect/guard" "collect/headroom"
-    "collect/importer" "collect/instrumenting" "collect/job" "collect/logical" "collect/measuring"
+    "collect/importer" "collect/instrumenting" "collect/job" "collect/loading" "collect/logical" "collect/measuring"
     "collect/mutants" "collect/operators" "collect/outcomes" "collect/outline" "collect/plugin"
     "collect/pragmas" "collect/probes" "collect/processes" "collect/recording" "collect/relocation"
     "collect/repeating" "collect/rewriting" "collect/serving" "collect/shapes" "collect/sites"

@@ -7,7 +7,7 @@ use super::records::Records;
 use super::subject::{Role, Subject};
 use crate::bits::{Id, Per, SiteId, TestId};
 use crate::import::collected::project::{Probes, Unit};
-use crate::import::collected::{BRANCH, Runs};
+use crate::import::collected::{BRANCH, ENTER, Runs};
 
 /// A function's paths are requirements up to this number. Without a bound, every case of a
 /// table-driven test would stay.
@@ -67,21 +67,32 @@ pub fn units(subject: &Subject, records: &Records, verdicts: Option<&Verdicts>) 
         file: unit.file,
         outline: unit.outline.clone(),
         reach: sets.values().map(|tests| tests.iter().map(|test| test.index()).collect()).collect(),
-        ran_on_import: false,
+        ran_in: Default::default(),
+        ran_before_tests: false,
         probes: Probes::Hits,
     };
     let mut units: Vec<Unit> = subject.units.iter().zip(sets).map(unit).collect();
     let mut has_sites = vec![false; units.len()];
-    for (id, site) in subject.sites.entries() {
+    for site in subject.sites.iter() {
         let unit = &mut units[site.unit];
         has_sites[site.unit] = true;
-        unit.ran_on_import |= records.at_import.contains(id) || records.at_late_import.contains(id);
         if site.kind == BRANCH && site.role != Role::Branch {
             unit.probes = Probes::Reach;
         }
     }
     for (unit, _) in units.iter_mut().zip(has_sites).filter(|&(_, has_sites)| !has_sites) {
         unit.probes = Probes::None;
+    }
+    for (statements, sites) in &records.loads {
+        // A default argument is part of its function, and runs without a call.
+        let entries = sites
+            .iter()
+            .map(|&site| &subject.sites[site])
+            .filter(|it| it.change.starts_with(ENTER));
+        for at in entries.map(|site| site.unit) {
+            units[at].ran_in.extend(statements);
+            units[at].ran_before_tests |= statements.is_empty();
+        }
     }
     units
 }

@@ -30,6 +30,8 @@ pub struct Records {
     pub at_import: Mask<SiteId>,
     /// What ran in an import that a test set off.
     pub at_late_import: Mask<SiteId>,
+    /// What these statements ran as their module loaded. With none, what the runner had run before the tests.
+    pub loads: Vec<(Vec<usize>, Vec<SiteId>)>,
     /// The mutants that some evaluation infected for certain.
     pub sure: Mask<SiteId>,
     pub shared: Vec<Shared>,
@@ -63,6 +65,7 @@ impl Records {
             tests: Per::filled(TestRecord::default(), tests),
             at_import: none.clone(),
             at_late_import: none.clone(),
+            loads: Vec::new(),
             sure: none,
             shared: Vec::new(),
             fixed_seconds: 0.0,

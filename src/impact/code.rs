@@ -34,6 +34,8 @@ pub struct Unit<'a> {
     pub outline: &'a Outline,
     pub old: Option<&'a project::Unit>,
     pub change: Option<Change>,
+    /// The functions that it ran as its module loaded.
+    pub ran: Vec<usize>,
 }
 
 /// Files and units that were collected keep their positions.
@@ -87,7 +89,11 @@ impl<'a> Code<'a> {
                 outline: &unit.outline,
                 old: Some(unit),
                 change: None,
+                ran: Vec::new(),
             });
+        }
+        for (at, unit) in project.units.iter().enumerate() {
+            unit.ran_in.iter().for_each(|&statement| code.units[statement].ran.push(at));
         }
         for file in 0..code.files.len() {
             match (now.outlines.get(code.files[file].path), code.files[file].state) {
@@ -121,6 +127,7 @@ impl<'a> Code<'a> {
                         outline,
                         old: None,
                         change: Some(Change::Added),
+                        ran: Vec::new(),
                     });
                 }
             }
@@ -213,7 +220,7 @@ impl Unit<'_> {
     }
 
     pub fn ran_on_import(&self) -> bool {
-        self.old.is_some_and(|old| old.ran_on_import)
+        self.old.is_some_and(|old| old.ran_before_tests || !old.ran_in.is_empty())
     }
 
     pub fn probes(&self) -> Probes {

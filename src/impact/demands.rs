@@ -12,6 +12,7 @@ use super::Impact;
 use super::code::function_of;
 use super::need::{Need, Share};
 use crate::bits::{Mask, Per, RequirementId, Sets, TestId, ids};
+use crate::import::collected::ENTER;
 use crate::matrix::{Matrix, Names};
 use crate::policy::Policy;
 
@@ -42,7 +43,7 @@ impl Demands {
     pub fn of(impacts: &[Impact], collected: &Matrix, policy: &Policy, wants_all: bool) -> Self {
         let rows = Per::filled(Vec::new(), collected.tests.len());
         let is_entry = |&at: &RequirementId| {
-            collected.details.anchor(at).is_some_and(|it| it.change.starts_with("enter "))
+            collected.details.anchor(at).is_some_and(|it| it.change.starts_with(ENTER))
         };
         let mut builder = Builder {
             collected,

@@ -14,6 +14,8 @@ pub enum Change {
     Header,
     Body,
     Doc,
+    /// Only its place among others that may enter themselves somewhere, as routes do.
+    Rank,
 }
 
 /// For each new unit, the old one that it was and how it differs.
@@ -35,9 +37,16 @@ pub fn pair(old: &[&Outline], new: &[Outline]) -> Vec<Option<(usize, Option<Chan
             partner.iter().for_each(|&at| is_taken[at] = true);
         }
     }
-    let is_displaced = displaced(new, &partners);
+    let is_displaced = displaced(&partners, |earlier, later| order_matters(new, earlier, later));
+    let is_outranked = displaced(&partners, |a, b| may_register(&new[a]) && may_register(&new[b]));
     let change = |at: usize, was: &Outline| match &new[at] {
         unit if is_displaced[at] || unit.header != was.header => Some(Change::Header),
+        unit if is_outranked[at]
+            && (&unit.fingerprint, &unit.doc) != (&was.fingerprint, &was.doc) =>
+        {
+            Some(Change::Header)
+        }
+        _ if is_outranked[at] => Some(Change::Rank),
         unit if unit.fingerprint == was.fingerprint => (unit.doc != was.doc).then_some(Change::Doc),
         unit if unit.kind == Kind::Function => Some(Change::Body),
         _ => Some(Change::Header),
@@ -45,9 +54,13 @@ pub fn pair(old: &[&Outline], new: &[Outline]) -> Vec<Option<(usize, Option<Chan
     partners.iter().enumerate().map(|(at, it)| it.map(|was| (was, change(at, old[was])))).collect()
 }
 
-/// The units that have changed places with one that they act on.
-fn displaced(new: &[Outline], partners: &[Option<usize>]) -> Vec<bool> {
-    let mut is_displaced = vec![false; new.len()];
+fn may_register(unit: &Outline) -> bool {
+    unit.is_opaque && unit.kind != Kind::Import
+}
+
+/// The units that have changed places with one for which that `matters`.
+fn displaced(partners: &[Option<usize>], matters: impl Fn(usize, usize) -> bool) -> Vec<bool> {
+    let mut is_displaced = vec![false; partners.len()];
     let paired: Vec<(usize, usize)> =
         partners.iter().enumerate().filter_map(|(at, was)| Some((at, (*was)?))).collect();
     if paired.is_sorted_by_key(|&(_, was)| was) {
@@ -55,7 +68,7 @@ fn displaced(new: &[Outline], partners: &[Option<usize>]) -> Vec<bool> {
     }
     for (count, &(later, was)) in paired.iter().enumerate() {
         for &(earlier, _) in paired[..count].iter().filter(|&&(_, other)| other > was) {
-            if order_matters(new, earlier, later) {
+            if matters(earlier, later) {
                 (is_displaced[earlier], is_displaced[later]) = (true, true);
             }
         }
@@ -74,6 +87,12 @@ fn order_matters(units: &[Outline], earlier: usize, later: usize) -> bool {
     let statements = a.kind == Kind::Statement && b.kind == Kind::Statement;
     let is_effect = |unit: &Outline| unit.kind == Kind::Statement && unit.is_opaque;
     match a.parent == b.parent {
+        true if (a.defines == "*" || b.defines == "*")
+            && (a.kind, b.kind) != (Kind::Import, Kind::Import) =>
+        {
+            true
+        }
+        true if a.defines == "*" && b.defines == "*" => true,
         // The fields of a class have an order, and so have effects.
         true if statements && a.parent.is_some() => true,
         true if a.kind != Kind::Function

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use flate2::Crc;
 use serde::Serialize;
 
 use super::Snapshot;
@@ -29,13 +30,16 @@ pub struct Files {
     digests: BTreeMap<String, Option<String>>,
 }
 
-/// What lets the plugin leave files uncollected. It checks first that the digests still hold.
+/// What a list of dropped tests was made for. `python/suitecut/skipping.py` reads it.
 #[derive(Serialize)]
-pub struct IdleNote<'a> {
+pub struct Note<'a> {
     format_version: u32,
+    /// The CRC-32 of its sorted names, since another list may take its place.
+    list: u32,
     /// From pytest's rootdir.
     root: &'a str,
-    pub idle_files: BTreeMap<&'a str, Vec<&'a str>>,
+    /// Those that need not be collected.
+    idle_files: Vec<&'a str>,
     digests: &'a BTreeMap<String, Option<String>>,
 }
 
@@ -49,7 +53,7 @@ impl Files {
             ..Self::default()
         };
         let varying = (0..code.files.len()).filter(|&at| can_vary(code, at));
-        let must_load = spread.imports.loaders(code, spread.reloaded().chain(varying));
+        let must_load = spread.imports.loaders(code, spread.loaded.iter().copied().chain(varying));
         let is_unsettled = spread.imports.loaders(code, reshaped(spread));
         for (at, file) in
             code.files.iter().enumerate().filter(|(_, it)| it.is_for_tests || !it.tests.is_empty())
@@ -86,16 +90,18 @@ impl Files {
         files
     }
 
-    pub fn idle(&self, is_dropped: impl Fn(&str) -> bool) -> IdleNote<'_> {
-        let idle = self.settled.iter().filter(|(_, tests)| tests.iter().all(|it| is_dropped(it)));
-        let idle = idle.map(|(file, tests)| {
-            let own = tests.iter().filter_map(|test| Some(test.split_once("::")?.1));
-            (file.as_str(), own.collect())
-        });
-        IdleNote {
+    pub fn note<'a>(&'a self, dropped: &BTreeSet<&str>) -> Note<'a> {
+        let idle = self
+            .settled
+            .iter()
+            .filter(|(_, tests)| tests.iter().all(|it| dropped.contains(it.as_str())));
+        let mut checksum = Crc::new();
+        dropped.iter().for_each(|name| checksum.update(name.as_bytes()));
+        Note {
             format_version: 1,
+            list: checksum.sum(),
             root: &self.root,
-            idle_files: idle.collect(),
+            idle_files: idle.map(|(file, _)| file.as_str()).collect(),
             digests: &self.digests,
         }
     }

@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::code::{Code, State, words};
-use crate::import::collected::project::Kind;
+use super::code::{Code, File, State, words};
+use crate::import::collected::project::{Kind, Outline};
 
 /// With these, a module can import any other.
 const DYNAMIC: [&str; 7] = [
@@ -20,24 +20,42 @@ pub struct Imports<'a> {
     /// For each file, those that import it directly.
     importers: Vec<FxHashSet<usize>>,
     dynamic_importers: FxHashSet<usize>,
+    /// For each file, its own name and those that imports give it.
+    names: Vec<Vec<&'a str>>,
     /// The units that give a module each name.
     globals: FxHashMap<&'a str, Vec<usize>>,
 }
 
 impl<'a> Imports<'a> {
-    pub fn of(code: &Code<'a>) -> Self {
+    pub fn of(code: &'a Code<'a>) -> Self {
         let mut by_stem = FxHashMap::<&str, Vec<usize>>::default();
         code.files
             .iter()
             .zip(0..)
             .for_each(|(file, at)| by_stem.entry(file.stem()).or_default().push(at));
+        let mut names: Vec<Vec<&str>> = code.files.iter().map(|file| vec![file.stem()]).collect();
+        for Outline { kind, uses, defines, .. } in code.units.iter().map(|unit| unit.outline) {
+            // As in `from . import settings as config`.
+            if *kind == Kind::Import
+                && defines != "*"
+                && words(uses).all(|it| it.get(1..) != Some(defines))
+            {
+                let named = words(uses).filter_map(|it| by_stem.get(it.get(1..)?)).flatten();
+                named.for_each(|&file| names[file].push(defines));
+            }
+        }
+        for (file, names) in names.iter_mut().enumerate() {
+            names[1..].sort_unstable();
+            names.dedup();
+            names[1..].iter().for_each(|&alias| by_stem.entry(alias).or_default().push(file));
+        }
         let mut importers = vec![FxHashSet::default(); code.files.len()];
         let mut dynamic_importers = FxHashSet::default();
         for unit in &code.units {
             let own = &code.files[unit.file];
             for name in unit.outlines().flat_map(|it| words(&it.uses).chain(words(&it.body_uses))) {
                 dynamic_importers.extend(DYNAMIC.contains(&name).then_some(unit.file));
-                let named = name.strip_prefix('.').and_then(|stem| by_stem.get(stem));
+                let named = name.strip_prefix(['.', '/']).and_then(|stem| by_stem.get(stem));
                 for &file in named
                     .into_iter()
                     .flatten()
@@ -55,9 +73,8 @@ impl<'a> Imports<'a> {
                     .iter()
                     .zip(0..)
                     .filter(|(it, _)| it.path.starts_with(outer.folder()));
-                let loads = |it: &super::code::File<'_>| {
-                    outer.is_package() || it.is_for_tests || !it.tests.is_empty()
-                };
+                let loads =
+                    |it: &File<'_>| outer.is_package() || it.is_for_tests || !it.tests.is_empty();
                 importers.extend(inner.filter(|(it, _)| loads(it)).map(|(_, at)| at));
             }
         }
@@ -68,7 +85,11 @@ impl<'a> Imports<'a> {
             words(&code.units[at].outline.defines)
                 .for_each(|name| globals.entry(name).or_default().push(at));
         }
-        Self { importers, dynamic_importers, globals }
+        Self { importers, dynamic_importers, names, globals }
+    }
+
+    pub fn names_of(&self, file: usize) -> impl Iterator<Item = &'a str> {
+        self.names[file].iter().copied()
     }
 
     /// The units that may have made what a file knows by this name.
@@ -83,7 +104,7 @@ impl<'a> Imports<'a> {
         if made.is_empty() {
             // An import may have renamed it, and may have got it through other modules.
             let originals = imports.iter().flat_map(|&at| words(&code.units[at].outline.uses));
-            let names = originals.map(|it| it.trim_start_matches('.')).chain([bare]);
+            let names = originals.filter_map(|it| it.strip_prefix('.')).chain([bare]);
             let is_offered = |&at: &usize| {
                 !code.files[code.units[at].file].is_for_tests
                     || self.can_name(file, code.units[at].file)
@@ -120,8 +141,19 @@ impl<'a> Imports<'a> {
         callees
     }
 
+    /// Whether a unit that mentions one of a file's names may mean that one.
+    pub fn may_take_from(&self, code: &Code<'_>, unit: usize, file: usize) -> bool {
+        let unit = &code.units[unit];
+        let mut modules =
+            words(&unit.outline.uses).filter_map(|it| it.strip_prefix('/')).peekable();
+        let is_elsewhere = unit.outline.kind == Kind::Import
+            && modules.peek().is_some()
+            && modules.all(|it| it != code.files[file].stem());
+        !is_elsewhere && self.can_name(unit.file, file)
+    }
+
     /// Whether `user` can have `file` under some name.
-    pub fn can_name(&self, user: usize, file: usize) -> bool {
+    fn can_name(&self, user: usize, file: usize) -> bool {
         user == file
             || self.importers[file].contains(&user)
             || self.dynamic_importers.contains(&user)

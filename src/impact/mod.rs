@@ -7,6 +7,7 @@ mod code;
 mod demands;
 mod diff;
 mod dispatch;
+mod effects;
 pub mod explain;
 mod files;
 mod imports;

@@ -1,6 +1,8 @@
 //! What each kind of change to the code affects at first hand.
 
-use super::code::{State, words};
+use rustc_hash::FxHashSet;
+
+use super::code::{Part, State, words};
 use super::diff::Change;
 use super::dispatch;
 use super::need::Share;
@@ -9,6 +11,8 @@ use crate::import::collected::project::{Kind, Probes};
 
 /// Whatever has one of these may read any docstring.
 const DOC_READERS: [&str; 2] = ["__doc__", "getdoc"];
+const SIGNATURE_READERS: [&str; 5] =
+    ["get_type_hints", "get_annotations", "__annotations__", "signature", "getfullargspec"];
 
 pub fn seed(spread: &mut Spread<'_>) {
     let code = spread.code;
@@ -23,6 +27,18 @@ pub fn seed(spread: &mut Spread<'_>) {
         };
         spread.cause = format!("{} {what}", file.path);
         spread.taint(taint, Share::All);
+        if let Taint::Member(stem) = taint {
+            for (unit, part) in spread.users_of(&format!("/{stem}")) {
+                spread.taint(
+                    if part == Part::Head {
+                        Taint::Definition(unit)
+                    } else {
+                        Taint::Behaviour(unit)
+                    },
+                    Share::All,
+                );
+            }
+        }
         spread.settle();
     }
     for (at, unit) in code.units.iter().enumerate() {
@@ -37,9 +53,15 @@ pub fn seed(spread: &mut Spread<'_>) {
             (Change::Header, _) => format!("the definition of {label} changed"),
             (Change::Body, _) => format!("the body of {label} changed"),
             (Change::Doc, _) => format!("the docstring of {label} changed"),
+            (Change::Rank, _) => format!("{label} has moved"),
         };
+        if change == Change::Header && unit.is_function()
+            || unit.outlines().any(|it| it.hints != unit.outline.hints)
+        {
+            annotations(spread, at);
+        }
         if unit.outlines().any(|it| it.doc != unit.outline.doc)
-            || change != Change::Body && !unit.outline.doc.is_empty()
+            || !matches!(change, Change::Body | Change::Rank) && !unit.outline.doc.is_empty()
         {
             doctests(spread, unit.file);
         }
@@ -48,6 +70,10 @@ pub fn seed(spread: &mut Spread<'_>) {
         }
         match (change, code.nearest(at, Kind::Function)) {
             (Change::Doc, _) => {}
+            (Change::Rank, None) => {
+                spread.effects(at, Share::All);
+                subclasses(spread, at);
+            }
             (Change::Body, _) => body(spread, at),
             // To define it is part of what the function around it does.
             (_, Some(outer)) => [at, outer].into_iter().for_each(|it| body(spread, it)),
@@ -59,7 +85,7 @@ pub fn seed(spread: &mut Spread<'_>) {
         share == Share::All
             && match *taint {
                 Taint::Global(file, _) => !code.files[file].is_for_tests,
-                Taint::Member(name) => !DOC_READERS.contains(&name),
+                Taint::Member(_) => true,
                 _ => false,
             }
     };
@@ -120,10 +146,8 @@ fn definition(spread: &mut Spread<'_>, at: usize, change: Change) {
             }
             spread.bind(at, Share::Few);
         }
-        (kind, _) => {
-            if kind == Kind::Class {
-                spread.taint(Taint::Member("__subclasses__"), Share::All);
-            }
+        _ => {
+            subclasses(spread, at);
             if !is_in_new_class(spread, at) {
                 spread.taint(Taint::Definition(at), Share::All);
             }
@@ -172,7 +196,7 @@ fn is_implicit(spread: &Spread<'_>, at: usize) -> bool {
         Kind::Import
             if file.is_package()
                 && name != "*"
-                && !words(&unit.outline.uses).any(|it| it == ".__future__") =>
+                && !words(&unit.outline.uses).any(|it| it == "/__future__") =>
         {
             unit.is_opaque() && code.files.iter().any(|other| other.stem() == name)
         }
@@ -181,17 +205,55 @@ fn is_implicit(spread: &Spread<'_>, at: usize) -> bool {
     }
 }
 
+fn subclasses(spread: &mut Spread<'_>, at: usize) {
+    if spread.code.units[at].outline.kind == Kind::Class {
+        spread.taint(Taint::Member("__subclasses__"), Share::All);
+    }
+}
+
+/// They run as the module loads, and can be read without a call.
+fn annotations(spread: &mut Spread<'_>, at: usize) {
+    spread.load(spread.code.units[at].file);
+    inspectors(spread, at, &SIGNATURE_READERS);
+}
+
 fn docstring(spread: &mut Spread<'_>, at: usize) {
     let unit = &spread.code.units[at];
-    let is_source = spread.code.files[unit.file].is_source;
     // A decorator or a base may read it, and a test may hand it to the source.
-    if unit.is_opaque() || !is_source || unit.outline.kind == Kind::Statement {
+    if unit.is_opaque()
+        || !spread.code.files[unit.file].is_source
+        || unit.outline.kind == Kind::Statement
+    {
         spread.taint(Taint::Definition(at), Share::All);
     }
-    DOC_READERS
-        .iter()
-        .filter(|_| is_source)
-        .for_each(|name| spread.taint(Taint::Member(name), Share::All));
+    inspectors(spread, at, &DOC_READERS);
+}
+
+/// The tests that may look at a unit by one of these means.
+fn inspectors(spread: &mut Spread<'_>, at: usize, means: &[&str]) {
+    let (code, unit) = (spread.code, &spread.code.units[at]);
+    if !code.files[unit.file].is_source {
+        return;
+    }
+    let is_of_tests = |unit: usize| !code.files[code.units[unit].file].is_source;
+    let class = code.nearest(at, Kind::Class).map(|it| code.units[it].outline.own_name());
+    let names = class
+        .into_iter()
+        .chain([unit.outline.own_name()])
+        .flat_map(|it| [it.to_owned(), format!(".{it}")]);
+    let users = names.flat_map(|name| spread.users_of(&name)).filter(|&(it, _)| is_of_tests(it));
+    let mut naming: FxHashSet<usize> = users.flat_map(|(it, _)| code.units[it].tests()).collect();
+    unit.tests().for_each(|test| _ = naming.remove(&test));
+    let names = means.iter().flat_map(|&it| [it.to_owned(), format!(".{it}")]);
+    for (reader, _) in Vec::from_iter(names.flat_map(|name| spread.users_of(&name))) {
+        let (link, tests) =
+            (format!("reaches {}", code.label(reader)), || code.units[reader].tests());
+        let is_close =
+            |test: &usize| is_of_tests(reader) || class.is_none() && naming.contains(test);
+        spread.need(link.clone(), tests().filter(is_close), Share::All);
+        spread.need(link.clone(), tests().filter(|test| naming.contains(test)), Share::Few);
+        spread.need(link, tests(), Share::Few);
+    }
 }
 
 fn doctests(spread: &mut Spread<'_>, file: usize) {

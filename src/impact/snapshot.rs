@@ -96,6 +96,7 @@ fn check(project: &Project, tests: usize) -> Result<()> {
             .units
             .iter()
             .all(|it| it.file < project.files.len() && it.reach.iter().all(fits))
+        && project.units.iter().flat_map(|it| &it.ran_in).all(|&it| it < project.units.len())
         && project.units.chunk_by(|a, b| a.file == b.file).all(is_nested)
         && project.data.iter().all(|data| {
             fits(&data.tests) && data.statements.iter().all(|&unit| unit < project.units.len())

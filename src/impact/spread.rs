@@ -18,7 +18,7 @@ pub enum Taint<'a> {
     Definition(usize),
     /// What a function does.
     Behaviour(usize),
-    /// What a function has left behind: its results on import, and what it stored.
+    /// What a function has left behind: its results, on import too.
     Aftermath(usize),
     /// Anything, wherever this file is loaded.
     Module(usize),
@@ -35,7 +35,8 @@ pub struct Spread<'a> {
     pub wide: Vec<(String, usize)>,
     pub seen: FxHashMap<Taint<'a>, Share>,
     open: Vec<(Taint<'a>, Share)>,
-    loaded: FxHashSet<usize>,
+    /// The files that may now load differently.
+    pub loaded: FxHashSet<usize>,
 }
 
 impl<'a> Spread<'a> {
@@ -73,11 +74,6 @@ impl<'a> Spread<'a> {
         self.need_wide(0..self.code.tests.len(), share);
     }
 
-    /// The files that may now load differently.
-    pub fn reloaded(&self) -> impl Iterator<Item = usize> {
-        self.loaded.iter().copied()
-    }
-
     pub fn settle(&mut self) {
         while let Some((taint, share)) = self.open.pop() {
             match taint {
@@ -99,29 +95,35 @@ impl<'a> Spread<'a> {
     }
 
     /// Those that use a name of a module: in it, through an import, or by taking the module whole.
-    fn users_of_global(&self, file: usize, name: &str, prefix: &str) -> Vec<(usize, Part)> {
+    pub fn users_of_global(&self, file: usize, name: &str, prefix: &str) -> Vec<(usize, Part)> {
         let file_of = |unit: usize| self.code.units[unit].file;
-        let own = self.users_of(&format!("{prefix}{name}")).chain(self.users_of("*"));
-        let whole = self.users_of(&format!("*{}", self.code.files[file].stem()));
-        let others = self.users_of(&format!("{prefix}.{name}")).chain(whole);
-        let others = others.filter(|&(unit, _)| self.imports.can_name(file_of(unit), file));
-        own.filter(|&(unit, _)| file_of(unit) == file).chain(others).collect()
+        let (mut users, mut homes, mut open) = (Vec::new(), FxHashSet::default(), vec![file]);
+        while let Some(home) = open.pop() {
+            if !homes.insert(home) {
+                continue;
+            }
+            let own = self.users_of(&format!("{prefix}{name}")).chain(self.users_of("*"));
+            users.extend(own.filter(|&(unit, _)| file_of(unit) == home));
+            let whole = self.imports.names_of(home).flat_map(|it| self.users_of(&format!("*{it}")));
+            let others = self.users_of(&format!("{prefix}.{name}")).chain(whole);
+            for (unit, part) in
+                others.filter(|&(unit, _)| self.imports.may_take_from(self.code, unit, home))
+            {
+                match words(&self.code.units[unit].outline.defines).any(|it| it == "*")
+                    && name != "__all__"
+                {
+                    true => open.push(file_of(unit)),
+                    false => users.push((unit, part)),
+                }
+            }
+        }
+        users
     }
 
     fn global(&mut self, file: usize, name: &'a str, share: Share) {
         let code = self.code;
         let link = format!("uses {}::{name}", code.files[file].path);
-        let is_star = |&(unit, _): &(usize, Part)| {
-            words(&code.units[unit].outline.defines).any(|it| it == "*")
-        };
-        let (stars, users): (Vec<_>, Vec<_>) =
-            self.users_of_global(file, name, "").into_iter().partition(is_star);
-        for file in stars.into_iter().map(|(unit, _)| code.units[unit].file) {
-            self.taint(
-                if name == "__all__" { Taint::Module(file) } else { Taint::Global(file, name) },
-                share,
-            );
-        }
+        let users = self.users_of_global(file, name, "");
         let hinted = self
             .users_of_global(file, name, ":")
             .into_iter()
@@ -129,8 +131,8 @@ impl<'a> Spread<'a> {
         let hinted =
             hinted.filter(|_| share == Share::All).flat_map(|(unit, _)| code.units[unit].tests());
         self.need(format!("{link} in an annotation"), hinted, Share::Few);
-        // A module's `__getattr__` answers for the names that it lacks.
-        if name == "__getattr__" {
+        // These stand for names that the code does not spell out.
+        if name == "__getattr__" || name == "*" {
             self.taint(Taint::Module(file), share);
         }
         self.reach_users(link, users, code.tests_named(file, name), share);
@@ -179,57 +181,6 @@ impl<'a> Spread<'a> {
         self.taint(Taint::Aftermath(unit), share);
     }
 
-    fn aftermath(&mut self, at: usize, share: Share) {
-        let (code, unit) = (self.code, &self.code.units[at]);
-        if self.hook(at, share) {
-            return;
-        }
-        let name = unit.outline.own_name();
-        let class = code.nearest(at, Kind::Class);
-        let mut callers = match class {
-            Some(_) => self.users_of(&format!(".{name}")).collect(),
-            None => self.users_of_global(unit.file, name, ""),
-        };
-        // A result that was stored in a module serves later tests, which never enter the function.
-        let storing =
-            callers.iter().filter(|&&(_, part)| part == Part::Body).map(|&(it, _)| it).chain([at]);
-        for writer in
-            storing.filter(|&it| code.units[it].tests().next().is_some()).collect::<Vec<_>>()
-        {
-            let globals =
-                words(&code.units[writer].outline.body_writes).filter(|it| !it.starts_with('.'));
-            globals.for_each(|name| _ = self.write(code.units[writer].file, name, share));
-        }
-        if !unit.ran_on_import() {
-            return;
-        }
-        self.loaded.insert(unit.file);
-        // Where no test enters it, only what it made can show a fault.
-        let share = if unit.tests().next().is_none() { Share::All } else { share };
-        words(&unit.outline.body_writes).for_each(|name| _ = self.write(unit.file, name, share));
-        // Python and libraries call methods without naming them.
-        callers.extend(class.iter().flat_map(|&it| {
-            self.users_of_global(unit.file, code.units[it].outline.own_name(), "")
-        }));
-        callers.extend(code.nearest(at, Kind::Function).map(|outer| (outer, Part::Body)));
-        callers.retain(|&(it, part)| {
-            it != at && (part == Part::Head || code.units[it].ran_on_import())
-        });
-        if callers.is_empty() {
-            self.taint(Taint::Module(unit.file), share);
-        }
-        for (caller, part) in callers {
-            self.taint(
-                if part == Part::Head {
-                    Taint::Definition(caller)
-                } else {
-                    Taint::Aftermath(caller)
-                },
-                share,
-            );
-        }
-    }
-
     /// Says whether pytest itself reads the unit, for all tests within its scope.
     pub fn hook(&mut self, at: usize, share: Share) -> bool {
         let unit = &self.code.units[at];
@@ -253,6 +204,10 @@ impl<'a> Spread<'a> {
             self.need(format!("reaches {}", code.label(at)), unit.tests(), share);
             return self.taint(Taint::Behaviour(function), share);
         }
+        // Such a test has other values now, as if it had been edited.
+        let has_values = unit.is_function()
+            && words(&unit.outline.uses).any(|it| it == ".parametrize" || it == ".fixture");
+        let share = if has_values { Share::All } else { share };
         self.load(unit.file);
         self.hook(at, share);
         match unit.outline.kind {
@@ -314,46 +269,5 @@ impl<'a> Spread<'a> {
                 if is_all { share } else { share.min(Share::Few) },
             );
         }
-    }
-
-    /// Taints what the unit changes as it loads, by itself or by the functions that it calls.
-    fn effects(&mut self, at: usize, share: Share) {
-        let (code, unit) = (self.code, &self.code.units[at]);
-        let mut is_unknown = unit.is_opaque();
-        for name in [unit.outline]
-            .into_iter()
-            .chain(unit.old.map(|it| &it.outline))
-            .flat_map(|it| words(&it.writes))
-        {
-            is_unknown |= !self.write(unit.file, name, share);
-        }
-        if is_unknown && unit.outline.kind == Kind::Statement {
-            self.taint(Taint::Module(unit.file), share);
-        }
-        if unit.outline.kind != Kind::Import {
-            for callee in self.imports.callees(code, at) {
-                let callee = &code.units[callee];
-                words(&callee.outline.body_writes)
-                    .for_each(|name| _ = self.write(callee.file, name, share));
-            }
-        }
-    }
-
-    /// Says whether the name is known: an attribute, or an object that the project has made.
-    fn write(&mut self, file: usize, name: &'a str, share: Share) -> bool {
-        if let Some(attribute) = name.strip_prefix('.') {
-            self.taint(Taint::Member(attribute), share);
-            return true;
-        }
-        let is_state = |&at: &usize| {
-            let unit = &self.code.units[at];
-            unit.outline.kind == Kind::Statement || unit.is_function() && unit.is_opaque()
-        };
-        let homes: Vec<usize> =
-            self.imports.definitions(self.code, file, name).into_iter().filter(is_state).collect();
-        homes
-            .iter()
-            .for_each(|&at| self.taint(Taint::Global(self.code.units[at].file, name), share));
-        !homes.is_empty()
     }
 }

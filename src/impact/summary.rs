@@ -36,10 +36,14 @@ impl Findings {
             let file = &code.files[unit.file];
             let is_counted = unit.is_function() && unit.old.is_some();
             findings.functions += usize::from(is_counted);
-            findings.changed_functions += usize::from(is_counted && unit.change.is_some());
+            findings.changed_functions +=
+                usize::from(is_counted && unit.change.is_some_and(|it| it != Change::Rank));
             let is_inner = unit.old.is_none()
                 && code.nearest(at, Kind::Class).is_some_and(|it| code.units[it].old.is_none());
-            if unit.change.is_some() && file.state == State::Edited && !is_inner {
+            if unit.change.is_some_and(|it| it != Change::Rank)
+                && file.state == State::Edited
+                && !is_inner
+            {
                 findings.changed.push(code.label(at));
             }
             let has_run = unit.ran_on_import() || unit.tests().next().is_some();

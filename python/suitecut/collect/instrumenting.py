@@ -14,6 +14,7 @@ from .catalog import Change
 from .code_cache import CodeCache
 from .foreign import Foreign, is_instrumented
 from .importer import Importer, Origin
+from .loading import mark_statements
 from .outline import Unit, outline
 from .pragmas import Pragmas
 from .statements import instrument
@@ -55,6 +56,7 @@ class Instrumenting:
             tree, catalog = instrument(tree, origin.file, units)
         else:
             catalog = watch(units, origin.file)
+        mark_statements(tree)
         code = origin.compile(tree)
         self._describe(origin, units, catalog.changes)
         if origin.is_source:

@@ -4,6 +4,7 @@ import atexit
 import functools
 import sys
 import types
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
@@ -12,6 +13,7 @@ from typing import Any
 
 from . import probes, reads, sites, strays
 from .importer import Importer
+from .loading import Frames, Place
 from .sites import Hits
 from .stopwatch import Stopwatch
 
@@ -28,6 +30,10 @@ class Measuring:
         self._importer = importer
         self._stopwatch = stopwatch
         self._charged: list[Hits] = [self.at_import]
+        # What each statement ran as its module loaded, and with `None`, what else ran before the first test.
+        self.loads: dict[Place | None, Hits] = defaultdict(Hits)
+        self._frames = Frames(importer)
+        probes.on_loaded.append(self._settle_statement)
         importer.executing = self._importing
         atexit.register(self._outlive_builtins, probes.publish())
         self._watch_for_processes()
@@ -51,6 +57,7 @@ class Measuring:
     @contextmanager
     def _importing(self) -> Iterator[None]:
         hits = Hits()
+        probes.loaded(0)
         try:
             with self.charging(hits):
                 yield
@@ -59,9 +66,14 @@ class Measuring:
             if self.late_import:
                 self.late_import.add(hits)
 
-    def settle(self) -> None:
+    def settle(self, statement: Place | None = None) -> None:
         with self._stopwatch.aside():
-            self._charged[-1].add(sites.take())
+            self._charged[-1].add(hits := sites.take())
+            if statement or not self.late_import:
+                self.loads[statement].add(hits)
+
+    def _settle_statement(self, skipped: int) -> None:
+        self.settle(self._frames.statement(skipped))
 
     def _watch_for_processes(self) -> None:
         charged = self._charged

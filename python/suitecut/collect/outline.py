@@ -35,6 +35,7 @@ class Unit:
         self.words: list[str] = []
         # Those of its header, without the annotations that nothing is seen to read.
         self.header: list[str] = []
+        self.annotations: list[str] = []
         self.doc = ""
         # Whether it may matter other than through its names.
         self.is_opaque = False
@@ -51,17 +52,19 @@ class Unit:
     def as_json(self) -> dict[str, Any]:
         """Without what is empty."""
         hints = {f":{name}" for name in self.hints.uses({})}
+        stores = () if self.name.endswith(".__init__") else self.body.stores()
         fields = {
             "name": self.name,
             "kind": self.kind,
             "fingerprint": _fingerprint(self.words),
             "header": self.header and _fingerprint(self.header),
+            "hints": self.annotations and _fingerprint(self.annotations),
             "doc": self.doc and _fingerprint([self.doc]),
             "defines": _listed(self.defines),
             "uses": "" if self.defines == {"__all__"} else _listed(self.head.uses(self._imported)),
             "writes": _listed(self.head.writes(is_function=False)),
             "body_uses": _listed(self.body.uses(self._imported) | hints),
-            "body_writes": _listed(self.body.writes(is_function=True)),
+            "body_writes": _listed([*self.body.writes(is_function=True), *stores]),
             "is_opaque": self.is_opaque,
         }
         return {name: value for name, value in fields.items() if value} | {"parent": self.parent}
@@ -106,7 +109,9 @@ class _Outliner:
                 unit = self.add(node, scope, "statement", parent)
                 is_read = parent is None or self.units[parent].is_opaque
                 _Speller(self, prefix, unit.head, unit.head if is_read else unit.hints).spell(node)
-                unit.is_opaque = unit.head.has_bare_call
+                unit.is_opaque = unit.head.has_unknown_effect
+                if _is_idle(node):
+                    unit.is_opaque, unit.head = False, Mentions()
 
     def definition(
         self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef, prefix: str, at: int | None
@@ -117,7 +122,9 @@ class _Outliner:
         decorators = [path(getattr(each, "func", each)) for each in node.decorator_list]
         decorators = [names for names in decorators if not _PLAIN_DECORATORS.intersection(names[-1:])]
         unit.head.mutated += [names[:1] for names in decorators if len(names) > 1]
-        unit.is_opaque = bool(decorators or isinstance(node, ast.ClassDef) and (node.bases or node.keywords))
+        unit.is_opaque = bool(
+            decorators or isinstance(node, ast.ClassDef) and (node.keywords or not all(map(_is_plain_base, node.bases)))
+        )
         header = _Speller(self, prefix, unit.head, unit.head if unit.is_opaque else unit.hints)
         header.fields(node, skipped="body")
         if isinstance(node, ast.ClassDef):
@@ -125,6 +132,7 @@ class _Outliner:
             return
         hints = set() if unit.is_opaque else header.annotations
         unit.header = [word for at, word in enumerate(unit.words) if at not in hints]
+        unit.annotations = [unit.words[at] for at in sorted(hints)]
         # A parameter may name a fixture.
         unit.body.bound |= header.parameters
         unit.body.names |= header.parameters
@@ -135,7 +143,7 @@ class _Outliner:
     def spell_import(self, node: ast.Import | ast.ImportFrom, alias: ast.alias, words: list[str], to: Mentions) -> None:
         module = getattr(node, "module", None)
         words.append(f"import {getattr(node, 'level', None)} {module} {alias.name} {alias.asname}")
-        to.note_import(module, alias)
+        to.note_import(module, alias, isinstance(node, ast.ImportFrom))
         if not is_of_python(node, alias):
             self._imported[bound_by(alias)] = alias.name.rpartition(".")[2] if alias.asname else bound_by(alias)
 
@@ -188,7 +196,9 @@ class _Speller:
         kind, mentions = type(node), self._mentions
         if kind is ast.Attribute or kind is ast.Subscript:
             if type(node.ctx) is not ast.Load:
-                mentions.mutated += filter(None, [path(node)])
+                mentions.note_change(node)
+            elif kind is ast.Attribute:
+                mentions.loaded_attributes.add(node.attr)
             if kind is ast.Attribute:
                 mentions.attributes.add(node.attr)
                 if not is_owner and (names := path(node)):
@@ -197,6 +207,8 @@ class _Speller:
             mentions.note_call(node, is_discarded=False)
         elif kind is ast.Expr and type(node.value) is ast.Call:
             mentions.note_call(node.value, is_discarded=True)
+        elif kind is ast.If or kind is ast.Try or kind is ast.IfExp or kind is ast.BoolOp:
+            mentions.has_choice = True
         elif kind is ast.arg:
             self.parameters.add(node.arg)
         elif kind is ast.Global:
@@ -222,6 +234,16 @@ class _Speller:
                     self.annotations.update(range(start, len(self._words)))
         self._mentions = mentions
         self._words.append(")")
+
+
+def _is_idle(node: ast.stmt) -> bool:
+    """Whether an import passes over it."""
+    test = ast.unparse(node.test) if isinstance(node, ast.If) and not node.orelse else ""
+    return test == "__name__ == '__main__'" or test.rpartition(".")[2] == "TYPE_CHECKING" and " " not in test
+
+
+def _is_plain_base(node: ast.expr) -> bool:
+    return path(node)[-1:] in (["object"], ["ABC"], ["Generic"])
 
 
 def _is_text(node: ast.AST) -> bool:

@@ -4,12 +4,15 @@ Deep in an expression a probe is called even when its site is off, and must then
 """
 
 import builtins
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 from .operators import OPERATORS, Function
 from .sites import MOST_VISITS, NOTHING, Alternatives, Site, found, on, sites, touched
 from .values import are_comparable, are_same, are_small_numbers, result, truth
+
+on_loaded: list[Callable[[int], None]] = []
 
 
 def name_of(function: Any) -> str:
@@ -19,7 +22,7 @@ def name_of(function: Any) -> str:
 
 @cache
 def by_name() -> dict[str, Any]:
-    probes = [reach, compare, calculate, augment, chain, enter, leave, first, last, returned]
+    probes = [reach, compare, calculate, augment, chain, enter, leave, first, last, returned, loaded]
     functions = [each.function for each in OPERATORS.values() if each.function]
     return {name_of(each): each for each in [on, *probes, *functions]}
 
@@ -34,6 +37,13 @@ def reach(key: int) -> None:
     sites[key].pending = 0
     on[key] = False
     touched.add(key)
+
+
+def loaded(skipped: int) -> None:
+    """A statement of a module has ended, or with 1, another's has got as far as this module."""
+    if touched:
+        for listener in on_loaded:
+            listener(skipped)
 
 
 def _visit(key: int) -> Site:

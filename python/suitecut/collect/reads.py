@@ -3,13 +3,12 @@
 import os
 import sys
 import types
-from collections.abc import Iterator
-from inspect import CO_OPTIMIZED
 from pathlib import Path
 from typing import Any
 
 from ..digests import BY_PRODUCTS
 from .importer import Importer, is_installed, is_within
+from .loading import Frames, Place, is_statement, stack
 from .sites import Read
 
 EVENTS = frozenset({"open", "os.listdir", "os.scandir", "os.mkdir", "sqlite3.connect"})
@@ -30,7 +29,7 @@ class Reads:
         self._made: set[str] = set()
         self._folders: set[str] = set()
         self._read: set[str] = set()
-        self._files: dict[str, str] = {}
+        self._frames = Frames(importer)
 
     def of(self, event: str, arguments: tuple[Any, ...], caller: types.FrameType) -> Read | None:
         """`None` for what is no input of the project."""
@@ -72,15 +71,13 @@ class Reads:
 
     def _placed(self, path: str, caller: types.FrameType) -> Read:
         self._read.add(path)
-        if len(self._files) != len(self._importer.loaded):
-            self._files = {origin.path: file for file, origin in list(self._importer.loaded.items())}
-        functions: list[tuple[str, int]] = []
+        functions: list[Place] = []
         is_by_library = False
-        for frame in _stack(caller):
-            if file := self._files.get(frame.f_code.co_filename):
-                if not frame.f_code.co_flags & CO_OPTIMIZED:
-                    return Read(path, (file, frame.f_lineno or 0), (), is_by_library)
-                functions.append((file, frame.f_lineno or 0))
+        for frame in stack(caller):
+            if place := self._frames.place(frame):
+                if is_statement(frame):
+                    return Read(path, place, (), is_by_library)
+                functions.append(place)
             is_by_library |= not functions and f"-packages{os.sep}" in frame.f_code.co_filename
         return Read(path, None, tuple(functions), is_by_library)
 
@@ -93,7 +90,7 @@ def _scope_of(root: str) -> str:
 
 
 def _is_machinery(caller: types.FrameType, is_data: bool) -> bool:
-    modules = (f"{frame.f_globals.get('__name__')}." for frame in _stack(caller))
+    modules = (f"{frame.f_globals.get('__name__')}." for frame in stack(caller))
     module = next((name for name in modules if not _is_of(name, _AGENTS)), "")
     own = __name__.partition(".")[0]
     return _is_of(module, (*_MACHINERY, own)) or not is_data and _is_of(module, (*_IMPORT_SYSTEM, "pkg_resources"))
@@ -101,12 +98,6 @@ def _is_machinery(caller: types.FrameType, is_data: bool) -> bool:
 
 def _is_of(module: str, packages: tuple[str, ...]) -> bool:
     return any(module.startswith(f"{package}.") for package in packages)
-
-
-def _stack(frame: types.FrameType | None) -> Iterator[types.FrameType]:
-    while frame:
-        yield frame
-        frame = frame.f_back
 
 
 def _exists(path: str) -> bool:

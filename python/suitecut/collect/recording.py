@@ -195,6 +195,7 @@ class Recording:
             "settings": settings and os.path.realpath(settings),
             "test_files": test_files,
             "other_modules": other_modules,
+            "loads": [(place, _encoded(hits)) for place, hits in self._measuring.loads.items()],
             "outputs": self._measuring.reads.outputs(),
             "top_modules": sorted({name.partition(".")[0] for name in list(sys.modules)}),
             "overhead": self._stopwatch.overhead,

@@ -44,23 +44,25 @@ def test_an_edit_changes_only_the_unit_whose_syntax_it_changes(old, new, changed
 @pytest.mark.parametrize(
     ("source", "wanted"),
     [
-        ("import a.b as c", {"defines": "c", "uses": ".a .b", "is_opaque": True}),
-        ("import os", {"defines": "os", "uses": ".os"}),
-        ("from .a import *", {"defines": "*", "uses": "*a .* .a", "is_opaque": True}),
+        ("import a.b as c", {"defines": "c", "uses": "/a /b", "is_opaque": True}),
+        ("import os", {"defines": "os", "uses": "/os"}),
+        ("from .a import *", {"defines": "*", "uses": "*a /a", "is_opaque": True}),
         ("if x:\n    e, f.g = [y for y in z]", {"defines": "e", "uses": ".g f x y z", "writes": ".g f"}),
         ("m.append(n)", {"uses": ".append m n", "writes": "m"}),
         ("setup('a.b')", {"uses": ".a .b a b setup", "is_opaque": True}),
-        ("import p as q\nuse(q)", {"uses": "*p q use", "is_opaque": True}),
+        ("import p as q\nuse(q)", {"uses": "*p q use", "writes": "q", "is_opaque": True}),
         ("@app.route\ndef f(): pass", {"defines": "f", "uses": ".route app", "writes": "app", "is_opaque": True}),
         (
             "def f(a: T = D):\n    global g\n    g = a.b = h[a] = 1",
-            {"defines": "f", "uses": "D", "body_uses": ".b :T a h", "body_writes": ".b g h"},
+            {"defines": "f", "uses": "D", "body_uses": ".b :T a h", "body_writes": "g h"},
         ),
     ],
 )
 def test_a_unit_tells_what_it_binds_uses_and_writes_to(source, wanted):
     facts = outline(ast.parse(source))[-1].as_json()
-    assert {key: facts[key] for key in facts.keys() - {"name", "kind", "fingerprint", "header", "parent"}} == wanted
+    assert {
+        key: facts[key] for key in facts.keys() - {"name", "kind", "fingerprint", "header", "hints", "parent"}
+    } == wanted
 
 
 def marked(source, kind):

@@ -109,6 +109,8 @@ pub struct End {
     pub test_files: Vec<String>,
     /// Loaded files that are neither described nor installed.
     pub other_modules: Vec<PathBuf>,
+    /// What each statement ran as its module loaded. With no file and line, what else ran before the tests.
+    pub loads: Vec<(Option<(String, u32)>, Hits)>,
     /// The files that the run wrote before it read them.
     pub outputs: Vec<PathBuf>,
     /// The first part of the name of each loaded module.

@@ -54,10 +54,8 @@ pub fn data(
         };
         let tests: Vec<TestId> = names.iter().filter_map(|name| subject.tests.find(name)).collect();
         for Read(path, statement, functions, is_read_by_library) in reads {
-            let unit =
-                |(file, line): &(String, u32)| pytest.numbering.unit_at(subject, file, *line);
-            let statement = statement.as_ref().and_then(unit);
-            let functions: Vec<usize> = functions.iter().filter_map(unit).collect();
+            let units = |place| pytest.numbering.units_at(subject, place);
+            let functions: Vec<usize> = functions.iter().flat_map(units).collect();
             inputs
                 .readers
                 .extend(functions.iter().flat_map(|&it| tests.iter().map(move |&test| (it, test))));
@@ -65,7 +63,7 @@ pub fn data(
             input.is_global |= matches!(event, Event::Collected { .. }) && statement.is_none();
             input.is_read_by_library |= is_read_by_library;
             input.tests.extend(&tests);
-            input.statements.extend(statement);
+            input.statements.extend(statement.iter().flat_map(units));
             input.functions.extend(functions);
         }
     }

@@ -141,7 +141,7 @@ impl Runner for Pytest<'_> {
                 warnings.push(Warning::new("unsurveyed-project", message));
             })
             .ok();
-        let tools = project.as_ref().map(|project| &project.environment);
+        let tools = project.as_ref().map(|project| (&project.environment, &project.data));
         let environment = format!("{command:?} {memory_bytes:?} {}", serde_json::json!(tools));
         Ok(Measurement { subject, records, unmeasured, environment, project, warnings })
     }

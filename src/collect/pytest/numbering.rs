@@ -88,9 +88,17 @@ impl Numbering {
         positions.iter().filter_map(|&position| all.clone().nth(position)).collect()
     }
 
-    /// The innermost.
-    pub fn unit_at(&self, subject: &Subject, file: &str, line: u32) -> Option<usize> {
-        self.0.get(file)?.1.clone().rfind(|&unit| subject.units[unit].lines.contains(&line))
+    /// The innermost, of which one line can have several.
+    pub fn units_at(&self, subject: &Subject, (file, line): &(String, u32)) -> Vec<usize> {
+        let all = self.0.get(file).map_or(0..0, |(_, units)| units.clone());
+        let there =
+            Vec::from_iter(all.clone().filter(|&unit| subject.units[unit].lines.contains(line)));
+        let is_around = |outer: usize, inner: usize| {
+            let inner = &subject.units[inner];
+            inner.outline.parent == Some(outer - all.start)
+                && inner.lines.start() > subject.units[outer].lines.start()
+        };
+        there.iter().copied().filter(|&unit| there.iter().all(|&it| !is_around(unit, it))).collect()
     }
 
     /// Ascending. A later run may load a module that the first did not, which has no sites.
@@ -140,6 +148,13 @@ impl Numbering {
                     }
                     records.shared.push(Shared { tests, seconds: seconds.max(0.0) });
                     hits
+                }
+                Event::End(end) => {
+                    for (place, hits) in &end.loads {
+                        let statements = place.iter().flat_map(|it| self.units_at(subject, it));
+                        records.loads.push((statements.collect(), self.sites(hits)));
+                    }
+                    continue;
                 }
                 _ => continue,
             };

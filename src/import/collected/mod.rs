@@ -24,6 +24,8 @@ use crate::message::Warning;
 /// The kinds of the requirements that are no mutants.
 pub const BRANCH: &str = "branch";
 pub const PATH: &str = "path";
+/// How the change of the branch starts that stands for entering a function.
+pub const ENTER: &str = "enter ";
 pub const CRITERIA: &[Criterion] = &[Criterion::Branch, Criterion::Mutant];
 
 pub fn is_collected(matrix: &Matrix) -> bool {

@@ -62,8 +62,12 @@ pub struct Unit {
     /// The tests that reach it. Those in one entry have the same hits in it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reach: Vec<Runs>,
+    /// The units that ran this function as their modules loaded.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub ran_on_import: bool,
+    pub ran_in: BTreeSet<usize>,
+    /// Whether the runner had it run, as in a hook.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ran_before_tests: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub probes: Probes,
 }
@@ -93,6 +97,9 @@ pub struct Outline {
     /// The fingerprint of a function without its body.
     #[serde(skip_serializing_if = "is_default")]
     pub header: String,
+    /// That of the annotations in it, which `header` lacks unless a decorator may read them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hints: String,
     #[serde(skip_serializing_if = "is_default")]
     pub doc: String,
     /// The unit around it, by its position in the file.

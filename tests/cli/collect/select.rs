@@ -218,11 +218,15 @@ fn the_plugin_collects_only_files_that_have_a_chosen_test_or_may_have_gained_one
     });
     select(&folder, &["--dropped", "-o", "drop.txt"]);
     pytest(&folder, "--suitecut-drop=drop.txt").ok().says(&["2 files uncollected"]);
-    // The list is older than this test.
+    // The list is older than these edits.
+    edited(&folder, ("calc/rates.py", "min(", "max("), || {
+        pytest(&folder, "--suitecut-drop=drop.txt")
+    })
+    .says(&["1 failed, 11 passed", "select again"]);
     edited(&folder, ("tests/test_shapes.py", "def test_dot", "def test_renamed"), || {
         pytest(&folder, "--suitecut-drop=drop.txt")
             .ok()
-            .says(&["1 passed"])
+            .says(&["3 passed"])
             .omits(&["uncollected"]);
         pytest(&folder, "--suitecut-select=m.csv")
             .ok()
@@ -349,4 +353,56 @@ fn select_refuses_another_folder_a_missing_python_and_a_damaged_file() {
     folder.run(&["select", "m.csv", "--python=no-such-python"]).refuses(&["no-such-python"]);
     let edit = ("m.csv.meta.json", "\"0-4\"", "\"0-400\"");
     edited(&folder, edit, || folder.run(&["select", "m.csv"])).refuses(&["damaged"]);
+}
+
+/// Each case is `calc/a.py`, `calc/b.py`, the body of a test, and an edit to either that makes it fail.
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn a_value_is_followed_through_aliases_stars_registries_and_caches() {
+    let registry = "R = []\ndef reg(f):\n    R.append(f.__name__)\n    return f\n@reg\ndef x(): pass\n@reg\ndef y(): pass\n";
+    let lazy = "def calc(): return 1\ndef mid(): return calc()\nclass C:\n    d = None\n    def get(self):\n        if self.d is None: self.d = mid()\n        return self.d\nc = C()\n";
+    let cases = [
+        (
+            registry,
+            "from .a import R\ndef f(): return R[0] == 'x'",
+            (
+                "@reg\ndef x(): pass\n@reg\ndef y(): pass",
+                "@reg\ndef y(): pass\n@reg\ndef x(): pass",
+            ),
+        ),
+        (lazy, "from .a import c\ndef f(): return c.get() == 1", ("return 1", "return 2")),
+        (
+            "def build(): return 1",
+            "from .a import *\nT = build()\ndef f(): return T == 1",
+            ("return 1", "return 2"),
+        ),
+        (
+            "D = {}\ndef get(): return D['b']",
+            "from .a import D as T, get\nT['b'] = 2\ndef f(): return get() == 2",
+            ("] = 2", "] = 3"),
+        ),
+        ("N = 1", "from . import settings\ndef f(): return settings.N == 1", ("N = 1", "N = 2")),
+        (
+            "D = {}\ndef put(d): d[0] = 1\ndef define(): put(D)\nX = define()",
+            "from .a import D\ndef f(): return D[0] == 1",
+            ("] = 1", "] = 2"),
+        ),
+        (
+            "import decimal\ndecimal.getcontext().prec = 5",
+            "import decimal\ndef f(): return decimal.getcontext().prec == 5",
+            ("prec = 5", "prec = 6"),
+        ),
+        ("def unused(x: int): return x", "def f(): return True", ("x: int", "x: Missing")),
+    ];
+    for (a, b, (old, new)) in cases {
+        let tests =
+            "import calc.b\ndef test_first(): calc.b.f()\ndef test_it(): assert calc.b.f()\n";
+        let folder = super::project("from . import a as settings\n", tests)
+            .with("calc/a.py", a)
+            .with("calc/b.py", b);
+        collect(&folder, &["--no-rerun"], &[]).ok();
+        let file = if a.contains(old) { "calc/a.py" } else { "calc/b.py" };
+        let run = edited(&folder, (file, old, new), || select(&folder, &[]));
+        assert!(short(&run).contains(&"it"), "{a} {b} {run:?}");
+    }
 }
