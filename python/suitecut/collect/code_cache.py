@@ -22,8 +22,7 @@ class CodeCache:
         with suppress(FileNotFoundError), open(self._path, "rb") as file:
             self._stored = pickle.load(file)
             if with_sites:
-                sites.sites[:] = pickle.load(file)
-                sites.on[:] = [True] * len(sites.sites)
+                sites.replace_all(pickle.load(file))
 
     def save(self, with_sites: bool) -> None:
         """Of several processes, the last one's file stays."""

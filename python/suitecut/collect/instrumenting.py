@@ -5,7 +5,7 @@ import os
 import threading
 import types
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from importlib.machinery import EXTENSION_SUFFIXES
 from typing import Any
 
@@ -25,6 +25,18 @@ from .watching import watch
 Event = dict[str, Any]
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """A syntax tree has many objects and no cycles."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class Instrumenting:
     def __init__(self, importer: Importer, cache: CodeCache, stopwatch: Stopwatch, events: list[Event]) -> None:
         self._importer = importer
@@ -39,7 +51,7 @@ class Instrumenting:
         Foreign(importer, lambda file: cache.get(importer.loaded[file])).install()
 
     def _code(self, origin: Origin) -> types.CodeType | None:
-        with self._lock, self._stopwatch.aside():
+        with self._lock, self._stopwatch.aside(), _without_collections():
             if (code := self._cache.get(origin)) or origin.file in self._described:
                 return code
             try:

@@ -36,11 +36,9 @@ class Measuring:
         probes.on_loaded.append(self._settle_statement)
         importer.executing = self._importing
         atexit.register(self._outlive_builtins, probes.publish())
-        self._watch_for_processes()
-        strays.follow_starts()
         self.reads = reads.Reads(importer)
-        if notes_reads:
-            self._watch_for_reads()
+        self._watch(_STARTS_A_PROCESS | reads.EVENTS if notes_reads else _STARTS_A_PROCESS)
+        strays.follow_starts()
 
     @contextmanager
     def charging(self, hits: Hits) -> Iterator[None]:
@@ -75,12 +73,19 @@ class Measuring:
     def _settle_statement(self, skipped: int) -> None:
         self.settle(self._frames.statement(skipped))
 
-    def _watch_for_processes(self) -> None:
-        charged = self._charged
+    def _watch(self, events: frozenset[str]) -> None:
+        """For processes that are started, and files that are read."""
+        charged, noted = self._charged, self.reads
 
         def audit(event: str, arguments: tuple[Any, ...]) -> None:
+            if event not in events:
+                return
             if event in _STARTS_A_PROCESS:
                 charged[-1].has_subprocess = True
+                return
+            # A test may be near the limit of recursion, or have replaced what is called here.
+            with suppress(Exception):
+                charged[-1].reads.update(filter(None, [noted.of(event, arguments, sys._getframe(1))]))
 
         def noting(method: Callable[..., Any]) -> Callable[..., Any]:
             @functools.wraps(method)
@@ -94,17 +99,6 @@ class Measuring:
         # Only the `fork` method raises an audit event, and a pool that is already there raises none.
         for owner, name in (BaseProcess, "start"), (Connection, "send"), (Connection, "send_bytes"):
             setattr(owner, name, noting(getattr(owner, name)))
-
-    def _watch_for_reads(self) -> None:
-        charged, events, noted = self._charged, reads.EVENTS, self.reads
-
-        def audit(event: str, arguments: tuple[Any, ...]) -> None:
-            if event in events:
-                # A test may be near the limit of recursion, or have replaced what is called here.
-                with suppress(Exception):
-                    charged[-1].reads.update(filter(None, [noted.of(event, arguments, sys._getframe(1))]))
-
-        sys.addaudithook(audit)
 
     def _outlive_builtins(self, names: dict[str, Any]) -> None:
         """Python resets the built-in names before the last finalisers run."""

@@ -27,18 +27,23 @@ class Reads:
         self._scope: str | None = None
         # What the run itself has written or made.
         self._made: set[str] = set()
+        self._inputs: dict[str, bool] = {}
         self._folders: set[str] = set()
         self._read: set[str] = set()
         self._frames = Frames(importer)
 
     def of(self, event: str, arguments: tuple[Any, ...], caller: types.FrameType) -> Read | None:
         """`None` for what is no input of the project."""
+        if self._importer.root is None:
+            return None
         try:
             path = _normpath(_join(_getcwd(), os.fsdecode("." if arguments[0] is None else arguments[0])))
         # A descriptor, or no working folder.
         except (TypeError, OSError):
             return None
-        if not self._is_input(path):
+        if path not in self._inputs:
+            self._inputs[path] = self._is_input(path)
+        if not self._inputs[path] or path in self._made or path in self._folders:
             return None
         if event == "os.mkdir":
             self._folders.update([] if _exists(path) else [path])
@@ -55,15 +60,12 @@ class Reads:
         return sorted(filter(os.path.isfile, self._made - self._read))
 
     def _is_input(self, path: str) -> bool:
-        if (root := self._importer.root) is None:
-            return False
+        root = self._importer.root or ""
         self._scope = self._scope or _scope_of(root)
         if not path.startswith(self._scope) and not self._importer.is_beside_source(path):
             return False
         parts = path.split(os.sep)
-        is_made = path in self._made or any(
-            os.sep.join(parts[:end]) in self._folders for end in range(1, len(parts) + 1)
-        )
+        is_made = any(os.sep.join(parts[:end]) in self._folders for end in range(1, len(parts) + 1))
         is_by_product = any(part in BY_PRODUCTS or part.endswith((".egg-info", ".dist-info")) for part in parts)
         return not (is_made or is_by_product) and (
             not is_installed(path, root) or self._importer.is_beside_source(path)

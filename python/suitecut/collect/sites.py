@@ -1,5 +1,6 @@
 """The state of every instrumented place, and what has been hit since it was last taken."""
 
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from .operators import Function
@@ -42,6 +43,7 @@ class Site:
 # Instrumented code tests `on[key]` before it calls a probe, except deep in an expression.
 on: list[bool] = []
 sites: list[Site] = []
+_files: list[str] = []
 touched: set[int] = set()
 # Those that a thread reached which was running before the test began.
 strayed: set[int] = set()
@@ -50,7 +52,12 @@ strayed: set[int] = set()
 def add(site: Site) -> int:
     sites.append(site)
     on.append(True)
+    _files.append(site.file)
     return len(sites) - 1
+
+
+def replace_all(others: list[Site]) -> None:
+    sites[:], on[:], _files[:] = others, [True] * len(others), [site.file for site in others]
 
 
 # Every check in a test or its helpers marks this one site.
@@ -98,16 +105,23 @@ class Hits:
 def take() -> Hits:
     """Also arms the sites again."""
     hits = Hits()
-    hit, sure = hits.hit, hits.sure
-    for key in list(touched):
-        touched.discard(key)
-        site = sites[key]
-        # An evaluation that never ended was cut short, where a mutant might have gone on.
-        mask = site.all & ~site.pending if site.held is NOTHING else site.all
-        hit[site.file] = hit.get(site.file, 0) | mask << site.first
-        sure[site.file] = sure.get(site.file, 0) | (mask & site.sure) << site.first
-        site.pending, site.visits, site.held = site.all, 0, NOTHING
-        on[key] = True
+    hit, keys = hits.hit, sorted(touched)
+    touched.difference_update(keys)
+    # A file's sites are neighbours as a rule, so its masks are seldom looked up.
+    for file, own in groupby(keys, _files.__getitem__):
+        hit_here = sure_here = 0
+        for key in own:
+            site = sites[key]
+            # An evaluation that never ended was cut short, where a mutant might have gone on.
+            mask = site.all ^ site.pending if site.held is NOTHING else site.all
+            hit_here |= mask << site.first
+            sure_here |= (mask & site.sure) << site.first
+            site.pending = site.all
+            site.visits = 0
+            site.held = NOTHING
+            on[key] = True
+        hit[file] = hit.get(file, 0) | hit_here
+        hits.sure[file] = hits.sure.get(file, 0) | sure_here
     while strayed:
         site = sites[strayed.pop()]
         hits.stray[site.file] = hits.stray.get(site.file, 0) | site.all << site.first
