@@ -16,10 +16,10 @@ use crate::reduce::{Order, Outcome};
 #[command(next_help_heading = "Change")]
 pub struct ChangeFlags {
     /// Choose every test that a change reaches, and not a few for each way through it
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     pub all_affected: bool,
     /// The interpreter that runs the tests [default: that of the collected command]
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", hide_short_help = true)]
     pub python: Option<PathBuf>,
 }
 

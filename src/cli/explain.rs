@@ -59,7 +59,7 @@ pub struct Arguments {
     #[arg(long, requires = "suite")]
     dropped: bool,
     /// Explain what select chooses for the project's changes
-    #[arg(long, conflicts_with_all = ["suite", "requirements"])]
+    #[arg(long, conflicts_with_all = ["suite", "requirements"], hide_short_help = true)]
     select: bool,
     #[command(flatten)]
     request: Request,
