@@ -22,6 +22,7 @@ use crate::message::{Warning, counted, examples};
 #[command(after_help = "Example:
   suitecut select matrix.csv --dropped -o drop.txt
   pytest --suitecut-drop=drop.txt")]
+#[command(mut_arg("inputs", |it| it.help("The matrix that collect -o wrote, with its .meta.json beside it")))]
 pub struct Arguments {
     #[command(flatten)]
     request: Request,
