@@ -12,6 +12,7 @@ use super::Impact;
 use super::code::function_of;
 use super::need::{Need, Share};
 use crate::bits::{Mask, Per, RequirementId, Sets, TestId, ids};
+use crate::export::runner::node_id;
 use crate::import::collected::ENTER;
 use crate::matrix::{Matrix, Names};
 use crate::policy::Policy;
@@ -146,9 +147,7 @@ impl Builder<'_> {
         let mut turn = Per::<TestId, usize>::default();
         for &test in &tests {
             let name = self.collected.tests.get(test);
-            let count = cases
-                .entry((name.split("::").next().unwrap_or(name), function_of(name)))
-                .or_default();
+            let count = cases.entry((node_id::file(name), function_of(name))).or_default();
             *turn.grown_to(test) = std::mem::replace(count, *count + 1);
         }
         tests.sort_by_key(|&test| turn[test]);

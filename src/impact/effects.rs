@@ -8,7 +8,8 @@ use super::spread::{Spread, Taint};
 use crate::import::collected::project::Kind;
 
 impl<'a> Spread<'a> {
-    fn callers(&self, at: usize) -> Vec<(usize, Part)> {
+    /// The functions whose bodies may call it.
+    fn callers(&self, at: usize) -> Vec<usize> {
         let (code, unit) = (self.code, &self.code.units[at]);
         let name = unit.outline.own_name();
         let mut callers =
@@ -30,12 +31,15 @@ impl<'a> Spread<'a> {
                 );
             }
         }
-        callers.retain(|&(it, _)| it != at);
         callers
+            .into_iter()
+            .filter(|&(it, part)| it != at && part == Part::Body)
+            .map(|it| it.0)
+            .collect()
     }
 
     pub fn aftermath(&mut self, at: usize, share: Share) {
-        let (code, unit) = (self.code, &self.code.units[at]);
+        let unit = &self.code.units[at];
         if self.hook(at, share) {
             return;
         }
@@ -45,10 +49,8 @@ impl<'a> Spread<'a> {
         let share = if unit.tests().next().is_none() { Share::All } else { share };
         words(&unit.outline.body_writes).for_each(|name| _ = self.write(unit.file, name, share));
         old.ran_in.iter().for_each(|&statement| self.taint(Taint::Definition(statement), share));
-        match code.files[unit.file].is_for_tests {
-            _ if !old.ran_before_tests => {}
-            true => self.taint(Taint::Module(unit.file), share),
-            false => self.everything(share),
+        if old.ran_before_tests {
+            self.scope_of_hooks(unit.file, share);
         }
     }
 
@@ -66,12 +68,7 @@ impl<'a> Spread<'a> {
             }
             let is_first = filler.is_some() && unit.tests().min() == filler;
             if next == at || is_first {
-                open.extend(
-                    self.callers(next)
-                        .into_iter()
-                        .filter(|&(_, part)| part == Part::Body)
-                        .map(|it| it.0),
-                );
+                open.extend(self.callers(next));
             }
             let mut readers = Vec::new();
             for name in words(&unit.outline.body_writes).filter(|it| !it.starts_with('.')) {

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use crate::collect::pytest::survey::Survey;
 use crate::error::{Error, Result};
+use crate::export::runner::node_id;
 use crate::import::ReadOptions;
 use crate::import::collected::project::{Project, Unit};
 use crate::import::collected::{Companion, Runs, damaged};
@@ -54,7 +55,7 @@ impl Snapshot {
 
     /// The path of the file that a test's name starts with.
     pub(super) fn file_of(&self, test: &str) -> String {
-        let file = test.split("::").next().unwrap_or_default();
+        let file = node_id::file(test);
         Vec::from_iter([&*self.project.tests_folder, file].into_iter().filter(|it| !it.is_empty()))
             .join("/")
     }

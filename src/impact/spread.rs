@@ -190,12 +190,18 @@ impl<'a> Spread<'a> {
                 || name.starts_with("collect_ignore")
         };
         let is_hook = words(&unit.outline.defines).any(is_read);
-        match self.code.files[unit.file].is_for_tests {
-            _ if !is_hook => {}
-            true => self.taint(Taint::Module(unit.file), share),
-            false => self.everything(share),
+        if is_hook {
+            self.scope_of_hooks(unit.file, share);
         }
         is_hook
+    }
+
+    /// What pytest runs or reads in a test file acts on its tests, and in any other on all.
+    pub fn scope_of_hooks(&mut self, file: usize, share: Share) {
+        match self.code.files[file].is_for_tests {
+            true => self.taint(Taint::Module(file), share),
+            false => self.everything(share),
+        }
     }
 
     fn definition(&mut self, at: usize, share: Share) {

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..digests import BY_PRODUCTS
-from .importer import Importer, is_installed, is_within
+from .importer import Importer, is_installed
 from .loading import Frames, Place, is_statement, stack
 from .sites import Read
 
@@ -88,7 +88,7 @@ def _scope_of(root: str) -> str:
     """The repository, or else the project and its neighbours."""
     folders = [Path(root), *Path(root).parents]
     top = next((folder for folder in folders if (folder / ".git").exists()), folders[:2][-1])
-    return root if top == top.parent or not is_within(root, str(top)) else str(top)
+    return root if top == top.parent else str(top)
 
 
 def _is_machinery(caller: types.FrameType, is_data: bool) -> bool:

@@ -11,6 +11,7 @@ use super::snapshot::Places;
 use crate::bits::{Id, TestId, ids};
 use crate::collect::records::Records;
 use crate::collect::subject::Subject;
+use crate::export::runner::node_id;
 use crate::import::collected::project::{Data, File};
 
 #[derive(Default)]
@@ -86,7 +87,7 @@ pub fn data(
 }
 
 fn file_of(subject: &Subject, test: TestId) -> &str {
-    subject.tests.get(test).split("::").next().unwrap_or_default()
+    node_id::file(subject.tests.get(test))
 }
 
 impl Inputs {

@@ -20,7 +20,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
-pub use self::pytest::{DESELECT, NodeIds};
+pub use self::pytest::{DESELECT, NodeIds, node_id};
 use super::list::Listed;
 use crate::bits::TestId;
 use crate::error::{Error, Result};

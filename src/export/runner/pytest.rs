@@ -1,7 +1,7 @@
 //! A file of arguments for `pytest @FILE`: the kept node ids, or `--deselect` for each dropped one.
 
 mod lookup;
-mod node_id;
+pub mod node_id;
 
 use rustc_hash::FxHashSet;
 

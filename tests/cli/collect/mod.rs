@@ -7,6 +7,7 @@ mod identity;
 mod meaning;
 mod rehearsal;
 mod select;
+mod select_plugin;
 mod stored;
 mod weak;
 
