@@ -66,13 +66,13 @@ def theirs(outcomes: list[dict[str, Any]]) -> dict[Key, bool]:
     return keyed(found)
 
 
-def unambiguous(own: dict[Key, bool], other: dict[Key, bool]) -> list[Key]:
+def unambiguous(one: dict[Key, bool], other: dict[Key, bool]) -> list[Key]:
     """The tools count columns differently, so a line must have as many of one change in both."""
 
     def count(verdicts: dict[Key, bool], key: Key) -> int:
         return sum(each[:4] == key[:4] for each in verdicts)
 
-    return [key for key in own if key in other and count(own, key) == count(other, key)]
+    return [key for key in one if key in other and count(one, key) == count(other, key)]
 
 
 def kept_kills(report: Path, matrix: Path) -> tuple[int, int]:
@@ -113,8 +113,8 @@ def main() -> None:
         viable = [it for it in tried if it["summary"] != "Unviable"]
         kept, kills = kept_kills(report, matrix)
 
-    own, other = ours(companion), theirs(viable)
-    shared = unambiguous(own, other)
+    by_suitecut, other = ours(companion), theirs(viable)
+    shared = unambiguous(by_suitecut, other)
     # A shard is charged only its share of the first build, and of that of the other workers, which follows it.
     baseline = sum(phase["duration"] for it in outcomes if it not in tried for phase in it["phase_results"])
     charged = other_time - 2 * baseline * (1 - 1 / int(SHARD.split("/")[1]))
@@ -125,9 +125,11 @@ def main() -> None:
         print(
             f"--confirm {mode}: {count} in {own_time:.1f} s, {1000 * each:.0f} ms each, ratio {other_each / each:.1f}"
         )
-    print(f"same verdict: {sum(own[key] == other[key] for key in shared)} of {len(shared)}")
-    for key in (key for key in shared if own[key] != other[key]):
-        print("  {}:{} {} -> {}:".format(*key), "only suitecut" if own[key] else "only cargo-mutants", "kills it")
+    print(f"same verdict: {sum(by_suitecut[key] == other[key] for key in shared)} of {len(shared)}")
+    for key in (key for key in shared if by_suitecut[key] != other[key]):
+        print(
+            "  {}:{} {} -> {}:".format(*key), "only suitecut" if by_suitecut[key] else "only cargo-mutants", "kills it"
+        )
     print(f"the reduced suite keeps {kept} of cargo-mutants' {kills} kills")
 
 

@@ -56,7 +56,9 @@ def tuples(rows: Rows, strength: int, names: dict[tuple[int, str], str]) -> set[
         written = [(column, text.lstrip("~")) for column, text in enumerate(row) if text != "?"]
         cells = [(cell[0], names.get(cell, cell[1])) for cell in written]
         invalid = {cell for cell in cells if row[cell[0]].startswith("~")}
-        found.update(own for own in itertools.combinations(cells, strength) if invalid.issubset(own))
+        found.update(
+            combination for combination in itertools.combinations(cells, strength) if invalid.issubset(combination)
+        )
     return found
 
 
@@ -71,7 +73,10 @@ def compare(model: Path, arguments: argparse.Namespace) -> str:
     missed = more = "-"
     if theirs is not None and ours:
         wanted, *covered = (tuples(rows, strength or 2, first_names(model)) for rows in [theirs, *ours])
-        missed, more = str(max(len(wanted - own) for own in covered)), str(min(len(own - wanted) for own in covered))
+        missed, more = (
+            str(max(len(wanted - of_run) for of_run in covered)),
+            str(min(len(of_run - wanted) for of_run in covered)),
+        )
     return (
         f"| {model.name} | {'none' if theirs is None else len(theirs)} | {', '.join(map(str, sizes)) or 'none'} "
         f"| {missed} | {more} | {their_time:.2f} s | {max(time for _, time in runs):.2f} s |"

@@ -94,7 +94,9 @@ class Call:
                 raise InputError(self.reworded(text.partition("\n\n")[0].strip(), options))
             raise Error(f"{program} ended with status {done.returncode}: {text.strip()}")
         result = json.loads(done.stdout)
-        notices = [Notice(own["code"], self.reworded(own["message"], options)) for own in result["warnings"]]
+        notices = [
+            Notice(warning["code"], self.reworded(warning["message"], options)) for warning in result["warnings"]
+        ]
         for notice in notices:
             warnings.warn(notice, stacklevel=3)
         return result, notices
@@ -103,7 +105,7 @@ class Call:
         """With the caller's names for files, flags, tests and requirements. One pass, so that those stay as given."""
         tests = list(self.numbers)
 
-        def own(found: re.Match[str]) -> str:
+        def original_name(found: re.Match[str]) -> str:
             if found["test"] and int(found["test"]) < len(tests):
                 return repr(tests[int(found["test"])])
             if found["requirement"]:
@@ -113,7 +115,7 @@ class Call:
             return self.titles.get(found[0], found[0])
 
         names = [r'"t(?P<test>\d+)"', r'"(?P<requirement>m\d+_\d+)"', r"--(?P<flag>[a-z-]+)"]
-        return re.sub("|".join([*map(re.escape, self.titles), *names]), own, message)
+        return re.sub("|".join([*map(re.escape, self.titles), *names]), original_name, message)
 
 
 @contextmanager
@@ -149,7 +151,7 @@ def write_pairs(file: BinaryIO, matrix: Matrix, tests: list[bytes], labels: list
     file.write(b"test,requirement%s\n" % (b",cost" if matrix._costs else b""))
     end = b",\n" if matrix._costs else b"\n"
     # Each name first stands alone, so that all are there, and in the order of the matrix layout.
-    file.writelines(b"%s,%s\n" % own for own in zip(tests, cost_cells(matrix), strict=True))
+    file.writelines(b"%s,%s\n" % pair for pair in zip(tests, cost_cells(matrix), strict=True))
     file.writelines(b"," + label + end for label in labels)
     for position, test in enumerate(tests):
         if row := matrix._hits.row(position):

@@ -84,7 +84,7 @@ def compare(
     given = several(subjects)
     if given is not None and costs is not None and not isinstance(costs, str):
         raise InputError("give each of several subjects its own costs, as in Matrix(data, costs=...)")
-    named = {name: as_matrix(own, costs) for name, own in (given or {0: subjects}).items()}
+    named = {name: as_matrix(data, costs) for name, data in (given or {0: subjects}).items()}
     others = [as_matrix(other) for other in second_matrices(evaluate, list(named))]
     with calling([*named.values(), *others]) as call:
         files = [call.matrix_file(number, f"subject {name!r}") for number, name in enumerate(named)]
@@ -105,9 +105,9 @@ def compare(
             timeout=timeout,
             threads=threads,
         )
-    found = [subject(call, stored, *own) for stored, own in zip(result["subjects"], named.items(), strict=True)]
+    found = [subject(call, stored, *item) for stored, item in zip(result["subjects"], named.items(), strict=True)]
     result["warnings"] = [{"code": notice.code, "message": notice.message} for notice in notices]
-    return Comparison(found, [run for own in found for run in own.runs], notices, result)
+    return Comparison(found, [run for compared in found for run in compared.runs], notices, result)
 
 
 def several(given: Any) -> dict[Name, Any] | None:

@@ -40,7 +40,7 @@ def is_sparse(value: object) -> bool:
 def of_frame(frame: Any, tests: list[Name], requirements: list[Name]) -> Dense:
     types = set(frame.dtypes)
     # Mixed columns would otherwise become an array of objects.
-    is_mixed = len(types) > 1 and all(own.kind in "biuf" for own in types)
+    is_mixed = len(types) > 1 and all(dtype.kind in "biuf" for dtype in types)
     cells = frame.to_numpy(dtype=float, na_value=float("nan")) if is_mixed else frame.to_numpy()
     return of_array(cells, tests, requirements)
 

@@ -70,6 +70,6 @@ def front(
             threads=threads,
         )
     tests = call.tests_by_alias(matrix)
-    found = [typed(Point, own, selected=[tests[alias] for alias in own["selected"]]) for own in result["points"]]
+    found = [typed(Point, point, selected=[tests[alias] for alias in point["selected"]]) for point in result["points"]]
     knee = None if result["knee"] is None else found[result["knee"]]
     return typed(Front, result, points=found, knee=knee, warnings=notices)

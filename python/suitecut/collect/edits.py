@@ -124,7 +124,7 @@ def _is_relinked(node: ast.AST, replacement: ast.AST) -> bool:
 
 def _with_both_links(node: Any, one: Any, other: Any) -> ast.AST:
     links = zip(node.ops, one.ops, other.ops, strict=True)
-    both: ast.AST = changed(node, ops=[second if first is own else first for own, first, second in links])
+    both: ast.AST = changed(node, ops=[second if first is original else first for original, first, second in links])
     return both
 
 

@@ -109,8 +109,8 @@ class Expressions:
 
     def computed(self, links: Sequence[tuple[ast.AST, Sequence[Change]]], riders: Sequence[Change]) -> int:
         """The site of some operators whose alternatives a probe computes."""
-        own = [change for _, changes in links for change in changes]
-        key, bit = self.catalog.site([*own, *riders], ALL << len(own)), 1
+        of_links = [change for _, changes in links for change in changes]
+        key, bit = self.catalog.site([*of_links, *riders], ALL << len(of_links)), 1
         for op, changes in links:
             operator = OPERATORS[type(op)]
             functions = [OPERATORS[other].function for other in operator.mutants]

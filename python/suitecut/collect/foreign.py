@@ -48,7 +48,9 @@ class Foreign:
         elif name == "numba.core.dispatcher":
             # Here too, since a function in numba's cache is never compiled.
             start = module.Dispatcher.__init__
-            module.Dispatcher.__init__ = lambda own, py_func, *a, **k: start(own, self._stripped(py_func), *a, **k)
+            module.Dispatcher.__init__ = lambda dispatcher, py_func, *a, **k: start(
+                dispatcher, self._stripped(py_func), *a, **k
+            )
 
     def _plain_in(self, reducers: dict[type, Any]) -> None:
         if reducer := reducers.get(types.CodeType):

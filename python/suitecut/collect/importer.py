@@ -73,9 +73,9 @@ class Importer:
     def enclose(self, loader: Any) -> None:
         execute = loader.exec_module
 
-        def exec_module(own: Any, module: types.ModuleType) -> None:
+        def exec_module(instance: Any, module: types.ModuleType) -> None:
             with self.executing() if self.source_of(module.__name__) else nullcontext():
-                execute(own, module)
+                execute(instance, module)
 
         # Warnings and tracebacks pass over the frames of the import system, which they know by this name.
         exec_module.__code__ = exec_module.__code__.replace(co_filename="<frozen importlib._bootstrap_external>")

@@ -35,11 +35,11 @@ class Libraries:
         elif event == "import" and self._early is not None and not self._is_source_importing(sys._getframe()):
             self._late.add(arguments[0])
 
-    def _is_source_importing(self, own: types.FrameType) -> bool:
+    def _is_source_importing(self, innermost: types.FrameType) -> bool:
         return any(
             self._importer.source_of(str(caller.f_globals.get("__name__")))
-            and (callee is own or "importlib" in callee.f_code.co_filename)
-            for callee, caller in pairwise(stack(own))
+            and (callee is innermost or "importlib" in callee.f_code.co_filename)
+            for callee, caller in pairwise(stack(innermost))
         )
 
     def _note_read(self, name: str) -> None:
@@ -68,9 +68,13 @@ def is_loading_library(frame: types.FrameType) -> bool:
 
 def _loaded(importer: Importer) -> Iterator[Library]:
     """In the order in which they were loaded."""
-    own = {top(name) for name in [*importer.sources, __name__, "__main__"]}
+    not_libraries = {top(name) for name in [*importer.sources, __name__, "__main__"]}
     for name in list(sys.modules):
-        if top(name) not in own and (library := library_of(name)) and is_installed(library[1], importer.root or ""):
+        if (
+            top(name) not in not_libraries
+            and (library := library_of(name))
+            and is_installed(library[1], importer.root or "")
+        ):
             yield library
 
 

@@ -67,9 +67,9 @@ class Mentions:
     def uses(self, imported: Mapping[str, str]) -> set[str]:
         """`imported` has the original name of each that an import binds."""
         whole = {imported[last] if first == last else last for first, last in self.values if first in imported}
-        own = {"*"} if self.names & _REFLECTION else set()
+        wildcard = {"*"} if self.names & _REFLECTION else set()
         marked = (".", self.attributes), ("/", self.modules), ("*", whole | self.starred)
-        return self.names | own | {mark + name for mark, names in marked for name in names}
+        return self.names | wildcard | {mark + name for mark, names in marked for name in names}
 
     def writes(self, is_function: bool) -> Iterator[str]:
         local = self.bound - self.globals if is_function else set()

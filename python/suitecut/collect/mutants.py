@@ -24,11 +24,11 @@ def branch(node: ast.stmt | ast.expr | ast.pattern | ast.excepthandler, text: st
 def _swaps(node: ast.AST, left: ast.expr, op: ast.AST, kind: str, field: str, around: Any = None) -> list[Change]:
     """An operator has no place of its own, so it takes the end of its left operand."""
     line, column = left.end_lineno or left.lineno, left.end_col_offset or 0
-    own, suffix = OPERATORS[type(op)], "=" if isinstance(node, ast.AugAssign) else ""
+    original, suffix = OPERATORS[type(op)], "=" if isinstance(node, ast.AugAssign) else ""
     changes = []
-    for other in own.mutants:
+    for other in original.mutants:
         value = [*around[0], other(), *around[1]] if around else other()
-        text = f"{own.symbol}{suffix} -> {OPERATORS[other].symbol}{suffix}"
+        text = f"{original.symbol}{suffix} -> {OPERATORS[other].symbol}{suffix}"
         changes.append(Change(line, column, kind, text, (node, changed(node, **{field: value}))))
     return changes
 

@@ -100,8 +100,12 @@ def _scope_of(root: str) -> str:
 def _is_machinery(caller: types.FrameType, is_data: bool) -> bool:
     modules = (f"{frame.f_globals.get('__name__')}." for frame in stack(caller))
     module = next((name for name in modules if not _is_of(name, _AGENTS)), "")
-    own = __name__.partition(".")[0]
-    return _is_of(module, (*_MACHINERY, own)) or not is_data and _is_of(module, (*_IMPORT_SYSTEM, "pkg_resources"))
+    this_package = __name__.partition(".")[0]
+    return (
+        _is_of(module, (*_MACHINERY, this_package))
+        or not is_data
+        and _is_of(module, (*_IMPORT_SYSTEM, "pkg_resources"))
+    )
 
 
 def _is_of(module: str, packages: tuple[str, ...]) -> bool:
@@ -122,10 +126,10 @@ def _is_folder(path: str) -> bool:
 def other_modules(importer: Importer) -> list[str]:
     """The loaded files that are neither outlined nor installed, such as extensions or an editable neighbour."""
     outlined = {os.path.realpath(origin.path) for origin in importer.loaded.values()}
-    own, files = __name__.partition(".")[0], set()
+    this_package, files = __name__.partition(".")[0], set()
     for name, module in list(sys.modules.items()):
         file = vars(module).get("__file__") if type(module) is types.ModuleType else None
-        is_ours = name.partition(".")[0] in (own, "suitecut", "__main__", "__mp_main__")
+        is_ours = name.partition(".")[0] in (this_package, "suitecut", "__main__", "__mp_main__")
         if (
             isinstance(file, str)
             and not is_ours

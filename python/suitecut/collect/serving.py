@@ -80,11 +80,11 @@ class Serving:
                 channel.send({"ended": {"is_out_of_time": processes.end(request["end"])}})
                 processes.end_children(but=sessions)
             elif self._check(channel, request["mutant"]):
-                own = Channel(self._copy.socket)
+                session_channel = Channel(self._copy.socket)
                 if not (pid := processes.fork()):
                     channel.close()
-                    return self._begin_session(own, request)
-                own.close()
+                    return self._begin_session(session_channel, request)
+                session_channel.close()
                 sessions.add(pid)
                 channel.send({"forked": pid})
         for pid in sessions:

@@ -94,9 +94,9 @@ class Hits:
         self.has_subprocess = self.has_checked = False
 
     def add(self, other: "Hits") -> None:
-        for own, theirs in (self.hit, other.hit), (self.sure, other.sure), (self.stray, other.stray):
+        for ours, theirs in (self.hit, other.hit), (self.sure, other.sure), (self.stray, other.stray):
             for file, mask in theirs.items():
-                own[file] = own.get(file, 0) | mask
+                ours[file] = ours.get(file, 0) | mask
         self.reads |= other.reads
         self.has_subprocess |= other.has_subprocess
         self.has_checked |= other.has_checked
@@ -108,9 +108,9 @@ def take() -> Hits:
     hit, keys = hits.hit, sorted(touched)
     touched.difference_update(keys)
     # A file's sites are neighbours as a rule, so its masks are seldom looked up.
-    for file, own in groupby(keys, _files.__getitem__):
+    for file, keys_of_file in groupby(keys, _files.__getitem__):
         hit_here = sure_here = 0
-        for key in own:
+        for key in keys_of_file:
             site = sites[key]
             # An evaluation that never ended was cut short, where a mutant might have gone on.
             mask = site.all ^ site.pending if site.held is NOTHING else site.all

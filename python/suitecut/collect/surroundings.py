@@ -27,15 +27,15 @@ def watch_variables(is_wanted: Callable[[str], bool], on_read: Callable[[str], N
         if not module.startswith(tuple(f"{each}." for each in _COPIERS)):
             on_read(os.fsdecode(name))
 
-    def getting(own: Any, name: Any) -> Any:
+    def getting(mapping: Any, name: Any) -> Any:
         if isinstance(name, str | bytes) and is_wanted(os.fsdecode(name)):
             note(name)
-        return get(own, name)
+        return get(mapping, name)
 
-    def iterating(own: Any) -> Any:
+    def iterating(mapping: Any) -> Any:
         if is_wanted(ALL):
             note(ALL)
-        return iterate(own)
+        return iterate(mapping)
 
     environ.__getitem__, environ.__iter__ = getting, iterating
 

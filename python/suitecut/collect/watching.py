@@ -88,6 +88,6 @@ def _calls_a_check(node: ast.AST) -> bool:
     """Outside its blocks, and outside what may never run."""
     if isinstance(node, ast.Call) and _is_check(name := _name_of(node.func)):
         return name not in _PLAIN_ASSERTIONS or not all(isinstance(each, ast.Constant) for each in node.args)
-    own = [value for name, value in ast.iter_fields(node) if name not in (*shapes.BLOCKS, "elt")]
-    parts = (part for value in own for part in (value if isinstance(value, list) else [value]))
+    fields = [value for name, value in ast.iter_fields(node) if name not in (*shapes.BLOCKS, "elt")]
+    parts = (part for value in fields for part in (value if isinstance(value, list) else [value]))
     return any(_calls_a_check(part) for part in parts if isinstance(part, ast.AST))

@@ -94,8 +94,8 @@ def decide(key: int, start: int, outcome: bool) -> bool:
     """
     ways, skipped, gap = 0, 0.0, 0.0
     while len(_seen) > start:
-        own, further, own_gap = _seen.pop()
-        if own == key and further[not outcome] < math.inf:
+        seen_key, further, own_gap = _seen.pop()
+        if seen_key == key and further[not outcome] < math.inf:
             ways, skipped, gap = ways + 1, skipped + further[not outcome], gap + own_gap
     took(2 * key + outcome, skipped / (ways or 1), gap / (ways or 1))
     return outcome
