@@ -36,7 +36,7 @@ fn run_one(command: &str, argument: &str) -> Result<ExitCode, String> {
         // The fuzzer learns these words, but an error quotes its input without line breaks.
         assert!(!error.contains("\n  this is a fault in suitecut"), "{error}");
         // What a file holds must not steer the terminal. An argument was typed there.
-        let is_plain = error.chars().all(|own| own == '\n' || !own.is_control());
+        let is_plain = error.chars().all(|character| character == '\n' || !character.is_control());
         assert!(is_plain || !argument.is_empty(), "{error:?}");
     })
 }

@@ -36,13 +36,13 @@ fuzz_target!(|input: &[u8]| {
     let (target, uses) = &*TARGET;
     let Some((&choice, parts)) = input.split_first() else { return };
     let argument = unpack(parts, target.files);
-    let run = |own: &Use| match *own {
+    let run = |usage: &Use| match *usage {
         Use::Line(line) => command::run(line, target.input, &argument),
         Use::Call(call) => call(&argument).ok_or_else(|| "the call refused it".into()),
     };
     if choice == SEED && *CHECKS_SEEDS {
         // A seed that every use refuses would leave most of its parser unreached.
-        let refusals: Vec<String> = uses.iter().filter_map(|own| run(own).err()).collect();
+        let refusals: Vec<String> = uses.iter().filter_map(|usage| run(usage).err()).collect();
         assert!(refusals.len() < uses.len(), "{refusals:#?}");
     } else {
         _ = run(&uses[usize::from(choice) % uses.len()]);

@@ -58,8 +58,9 @@ pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
 
 /// Users' text that needs no quotes: whole, but with nothing that a terminal would obey.
 pub(crate) fn printable(text: &str) -> String {
-    let shown =
-        |own: char| if own.is_control() { own.escape_debug().to_string() } else { own.into() };
+    let shown = |character: char| {
+        if character.is_control() { character.escape_debug().to_string() } else { character.into() }
+    };
     text.chars().map(shown).collect()
 }
 

@@ -46,7 +46,11 @@ impl<I: Id> Mask<I> {
         match set {
             Set::List(list) => list.iter().for_each(|&id| self.insert(id)),
             Set::Bits(bits) => {
-                self.0.as_raw_mut_slice().iter_mut().zip(bits).for_each(|(own, bits)| *own |= bits);
+                self.0
+                    .as_raw_mut_slice()
+                    .iter_mut()
+                    .zip(bits)
+                    .for_each(|(word, bits)| *word |= bits);
             }
         }
     }
@@ -62,7 +66,7 @@ impl<I: Id> Mask<I> {
 
     /// The ids that just one of the two has.
     pub fn differences(&self, other: &Self) -> Vec<I> {
-        let differing = self.words().iter().zip(other.words()).map(|(own, other)| own ^ other);
+        let differing = self.words().iter().zip(other.words()).map(|(word, other)| word ^ other);
         words::ones(differing).map(I::new).collect()
     }
 

@@ -17,8 +17,8 @@ pub fn refit(request: &BudgetRequest<'_>, suite: &[TestId]) -> Vec<TestId> {
     let forced = Mask::of(model.test_count(), forced.iter().copied());
     let mut cover = Cover::of(model, suite);
     let loss = |cover: &Cover<'_>, test| {
-        let own = model.row(test).iter().filter(|&at| cover.spare(at) == 0);
-        Ratio { count: own.map(|at| model.copies[at]).sum(), cost: model.cost[test] }
+        let covered_once = model.row(test).iter().filter(|&at| cover.spare(at) == 0);
+        Ratio { count: covered_once.map(|at| model.copies[at]).sum(), cost: model.cost[test] }
     };
     let may_go = |test: &&TestId| model.cost[**test] > 0 && !forced.contains(**test);
     let entry = |&test: &TestId| Reverse((Ratio { count: 0, cost: 1 }, test));

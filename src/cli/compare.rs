@@ -115,9 +115,9 @@ pub fn run(arguments: CompareArguments) -> Result<ExitCode> {
     let of_subjects = Warning::merged(of_each.iter().map(|(name, all)| (*name, &all[..])));
     warn(&of_subjects);
     if !quiet {
-        subjects
-            .iter()
-            .for_each(|own| tell(format!("Read {} as {}.", own.name, own.matrix.understood_as)));
+        subjects.iter().for_each(|subject| {
+            tell(format!("Read {} as {}.", subject.name, subject.matrix.understood_as))
+        });
     }
 
     catch_interrupts();
@@ -132,9 +132,9 @@ pub fn run(arguments: CompareArguments) -> Result<ExitCode> {
     drop(bar);
     let is_cut = since_interrupt().is_some();
     let cut = is_cut.then(|| Warning::new("interrupted", "interrupted: these are the runs so far"));
-    let own: Vec<Warning> = study.failures().chain(cut).collect();
-    warn(&own);
-    study.warnings = [of_subjects, own].concat();
+    let of_runs: Vec<Warning> = study.failures().chain(cut).collect();
+    warn(&of_runs);
+    study.warnings = [of_subjects, of_runs].concat();
     destination.write(|out| write(out, &study, arguments.to))?;
     page.map(|page| page.write(|out| comparison::write(out, &study))).transpose()?;
     if let Some(folder) = &arguments.plots {
@@ -163,13 +163,14 @@ impl CompareArguments {
     fn plan(&self) -> Result<StudyPlan> {
         let Self { unit_cost, effort, time_limit, seed, timeout, .. } = *self;
         let reference = Options { unit_cost, effort, time_limit, seed, ..Options::default() };
-        let own = self.algorithms.iter().map(|text| entrants::own(text, &reference));
+        let built_in = self.algorithms.iter().map(|text| entrants::built_in(text, &reference));
         let external = self.external.iter().map(|text| entrants::external(text));
-        let entrants = own.chain(external).collect::<Result<Vec<_>>>()?;
+        let entrants = built_in.chain(external).collect::<Result<Vec<_>>>()?;
         let baseline = entrants::baseline(&entrants, self.baseline.clone())?;
         let seeds = (0..self.runs).map(|run| seed.wrapping_add(run)).collect();
         let budgets = budgets::parse(&self.budget)?;
-        let fills = |entrant: &Entrant| matches!(entrant.method, Method::Own { fill: true, .. });
+        let fills =
+            |entrant: &Entrant| matches!(entrant.method, Method::BuiltIn { fill: true, .. });
         if budgets.is_empty() && entrants.iter().any(fills) {
             return Err(Error::new("there is no budget to fill")
                 .fix("give --budget, or leave out the option fill"));

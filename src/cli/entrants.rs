@@ -24,7 +24,7 @@ struct AsFlags {
 }
 
 /// An entrant with no limit of its own takes those of `shared`.
-pub fn own(text: &str, shared: &Options) -> Result<Entrant> {
+pub fn built_in(text: &str, shared: &Options) -> Result<Entrant> {
     let text = text.trim();
     let labelled = text.split_once('=').filter(|(label, _)| !label.contains(':'));
     let (name, recipe) = labelled.unwrap_or((text, text));
@@ -54,7 +54,7 @@ fn method(recipe: &str, shared: &Options) -> Result<Method> {
     }
     options.unit_cost = shared.unit_cost;
     options.check()?;
-    Ok(Method::Own { options: Box::new(options), fill })
+    Ok(Method::BuiltIn { options: Box::new(options), fill })
 }
 
 fn flag(option: &str) -> Result<String> {

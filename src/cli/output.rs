@@ -116,7 +116,7 @@ impl Destination {
             (Self::StandardOutput, Self::StandardOutput) => true,
             // Such as /dev/null twice: a stream takes one after the other.
             (Self::Stream(_), Self::Stream(_)) => false,
-            _ => place(self).is_some_and(|own| place(other) == Some(own)),
+            _ => place(self).is_some_and(|this| place(other) == Some(this)),
         }
     }
 

@@ -93,7 +93,10 @@ pub fn read(
         StudySubject::new(name(path), matrix, evaluation.transpose()?, plan)
     };
     let subjects = paths.into_iter().enumerate().map(subject).collect::<Result<Vec<_>>>()?;
-    let all = subjects.iter().map(|own| &own.matrix).chain(others.iter().map(|own| &own.1));
+    let all = subjects
+        .iter()
+        .map(|subject| &subject.matrix)
+        .chain(others.iter().map(|(_, matrix)| matrix));
     let opened = all.flat_map(|matrix| matrix.opened.clone()).collect();
     Ok((subjects, opened))
 }

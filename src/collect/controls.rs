@@ -74,7 +74,7 @@ impl<'a> Controls<'a> {
 
     /// Whether to run the test several times in one process.
     pub fn can_repeat(&self, test: TestId) -> bool {
-        self.costs.own(test) <= QUICK_SECONDS
+        self.costs.without_setup(test) <= QUICK_SECONDS
             && self.records.tests[test].needs.is_empty()
             && !self.history(test).is_single_use
     }
@@ -96,7 +96,7 @@ impl<'a> Controls<'a> {
             self.note(test, &steps[0]);
             if steps.len() == tests.len() && steps.iter().all(TrialStep::has_passed) {
                 // These runs have had one and the same set-up of any shared fixture.
-                let has_shared = self.costs.alone(test) > self.costs.own(test);
+                let has_shared = self.costs.alone(test) > self.costs.without_setup(test);
                 locked(&self.histories)[test].passed = if has_shared { 1 } else { ROUTINE };
             } else {
                 locked(&self.histories)[test].is_single_use = true;

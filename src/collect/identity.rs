@@ -30,11 +30,11 @@ impl<'a> Identities<'a> {
         let (mut counts, mut ranks) =
             (vec![0; subject.units.len()], Per::<SiteId, Vec<usize>>::default());
         for site in subject.sites.iter() {
-            let own = site
+            let site_ranks = site
                 .parts
                 .map_or(vec![counts[site.unit]], |parts| parts.map(|it| ranks[it][0]).into());
             counts[site.unit] += 1;
-            ranks.push(own);
+            ranks.push(site_ranks);
         }
         let sites =
             ranks.entries().map(|(id, ranks)| ((subject.sites[id].unit, ranks.clone()), id));

@@ -69,10 +69,11 @@ impl PairSampling {
         };
         let mut drawn = BinaryHeap::new();
         for mutants in by_unit.values() {
-            for (at, &(second, own)) in mutants.iter().enumerate() {
-                for &(first, other) in &mutants[..at] {
+            for (at, &(second, second_key)) in mutants.iter().enumerate() {
+                for &(first, first_key) in &mutants[..at] {
                     // So that a function's share follows its size, and not the square of that.
-                    let lot = u128::from(hashed((self.seed, other, own))) * mutants.len() as u128;
+                    let lot = u128::from(hashed((self.seed, first_key, second_key)))
+                        * mutants.len() as u128;
                     let is_in = drawn.len() < self.most
                         || drawn.peek().is_some_and(|&(last, _)| lot < last);
                     if is_in && can_meet(first, second) {

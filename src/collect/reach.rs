@@ -113,8 +113,8 @@ fn sets(subject: &Subject, hits: impl Iterator<Item = (TestId, Vec<SiteId>)>) ->
     let unit = |site: &SiteId| subject.sites[*site].unit;
     for (test, mut sites) in hits {
         sites.sort_unstable_by_key(|site| (unit(site), *site));
-        for own in sites.chunk_by(|a, b| unit(a) == unit(b)) {
-            sets[unit(&own[0])].entry(own.to_vec()).or_default().push(test);
+        for of_unit in sites.chunk_by(|a, b| unit(a) == unit(b)) {
+            sets[unit(&of_unit[0])].entry(of_unit.to_vec()).or_default().push(test);
         }
     }
     sets

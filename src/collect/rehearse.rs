@@ -158,7 +158,7 @@ impl Rehearsal<'_> {
         let is_measured = |site: SiteId| self.verdicts.is_none_or(|it| it[site].is_none());
         for (test, hits) in promised {
             let has_run =
-                |part: &&Part| part.iter().any(|(own, step)| own == test && step.has_passed());
+                |part: &&Part| part.iter().any(|(ran, step)| ran == test && step.has_passed());
             let Some(part) = parts.iter().find(has_run) else { continue };
             let record = &search.records.tests[*test];
             let is_lost = |&site: &SiteId| {

@@ -57,9 +57,9 @@ impl CollectedTable {
         let mut companion = Companion::new(kills, paths.0 + paths.1.len());
         let source = Source { subject, records, verdicts, columns, paths };
         source.describe_code(&sites, &mut companion);
-        let own = source.own_hits();
-        let mut matrix = source.matrix(&companion.columns, &own)?;
-        let tests = ids(matrix.tests.len()).map(|test| source.test(test, &matrix, &own[test]));
+        let own_hits = source.own_hits();
+        let mut matrix = source.matrix(&companion.columns, &own_hits)?;
+        let tests = ids(matrix.tests.len()).map(|test| source.test(test, &matrix, &own_hits[test]));
         companion.tests = tests.collect();
         let hit = matrix.rows.union_of_all();
         let mutants =
@@ -109,31 +109,39 @@ impl Source<'_> {
 
     fn own_hits(&self) -> Per<TestId, Vec<RequirementId>> {
         let records = self.records.tests.iter();
-        let mut own: Per<TestId, _> =
+        let mut own_hits: Per<TestId, _> =
             records.map(|it| self.probed(it.hits.iter().copied())).collect();
         for (site, killers) in self.verdicts.iter().flat_map(|verdicts| verdicts.entries()) {
-            killers.iter().flatten().for_each(|&(test, _)| own[test].extend(self.columns[site]));
+            killers
+                .iter()
+                .flatten()
+                .for_each(|&(test, _)| own_hits[test].extend(self.columns[site]));
         }
         for (column, path) in (self.paths.0..).zip(&self.paths.1) {
-            path.tests.iter().for_each(|&test| own[test].push(RequirementId::new(column)));
+            path.tests.iter().for_each(|&test| own_hits[test].push(RequirementId::new(column)));
         }
-        own
+        own_hits
     }
 
     /// Loading a file checks nothing, so it stands in for no test that runs the same code itself.
     fn hits_of_files(&self) -> Per<TestId, Vec<RequirementId>> {
         let Records { tests, test_files, .. } = self.records;
         let mut hits = Per::<TestId, Vec<_>>::filled(Vec::new(), tests.len());
-        let own = tests.iter().filter(|test| test.has_passed()).flat_map(|test| test.reached());
-        let own = Mask::of(self.subject.sites.len(), own);
+        let reached = tests.iter().filter(|test| test.has_passed()).flat_map(|test| test.reached());
+        let reached = Mask::of(self.subject.sites.len(), reached);
         for file in test_files {
-            let loaded = self.probed(file.hits.iter().copied().filter(|&site| !own.contains(site)));
+            let loaded =
+                self.probed(file.hits.iter().copied().filter(|&site| !reached.contains(site)));
             file.tests.iter().for_each(|&test| hits[test].extend(&loaded));
         }
         hits
     }
 
-    fn matrix(&self, columns: &[Column], own: &Per<TestId, Vec<RequirementId>>) -> Result<Matrix> {
+    fn matrix(
+        &self,
+        columns: &[Column],
+        own_hits: &Per<TestId, Vec<RequirementId>>,
+    ) -> Result<Matrix> {
         let Self { subject, records, .. } = *self;
         let is_mutant = |&site: &SiteId| subject.sites[site].role == ProbeRole::Mutant;
         // Whatever an import computed, every test may depend on it.
@@ -149,7 +157,7 @@ impl Source<'_> {
             builder.cost(subject.tests.get(test), seconds);
             // So that even without its companion file the table lets no other test replace one.
             let hits = if record.has_passed() {
-                [&own[test][..], &shared, &of_files[test]].concat()
+                [&own_hits[test][..], &shared, &of_files[test]].concat()
             } else {
                 Vec::new()
             };
@@ -158,7 +166,7 @@ impl Source<'_> {
         builder.build_with_rows(rows)
     }
 
-    fn test(&self, test: TestId, matrix: &Matrix, own: &[RequirementId]) -> StoredTest {
+    fn test(&self, test: TestId, matrix: &Matrix, own_hits: &[RequirementId]) -> StoredTest {
         let (record, names) = (&self.records.tests[test], &self.subject.tests);
         let needs: BTreeSet<TestId> = record.needs.iter().copied().collect();
         StoredTest {
@@ -166,7 +174,7 @@ impl Source<'_> {
             outcome: record.outcome,
             hits: matrix.rows.size(test),
             keep: record.keep.or((record.outcome == RunOutcome::NotRun).then_some(Keep::NotRun)),
-            unmeasured: own.is_empty(),
+            unmeasured: own_hits.is_empty(),
             checks_nothing: record.has_passed() && !record.has_checked,
             needs: needs.into_iter().map(|other| names.get(other).to_owned()).collect(),
             stray: self.probed(record.stray.iter().copied()).into_iter().map(Id::index).collect(),

@@ -39,29 +39,30 @@ impl Deadline {
 
 /// What tests are expected to take in a trial.
 pub struct ExpectedTimes {
-    own: Per<TestId, f64>,
+    without_setup: Per<TestId, f64>,
     setup: Per<TestId, f64>,
 }
 
 impl ExpectedTimes {
     pub fn of(records: &Records) -> Self {
-        let own = records.tests.iter().map(|test| test.seconds + SECONDS_OF_A_STEP).collect();
-        Self { own, setup: records.setup_seconds() }
+        let without_setup =
+            records.tests.iter().map(|test| test.seconds + SECONDS_OF_A_STEP).collect();
+        Self { without_setup, setup: records.setup_seconds() }
     }
 
     /// Without its shared fixtures.
-    pub fn own(&self, test: TestId) -> f64 {
-        self.own[test]
+    pub fn without_setup(&self, test: TestId) -> f64 {
+        self.without_setup[test]
     }
 
     pub fn alone(&self, test: TestId) -> f64 {
-        self.own[test] + self.setup[test]
+        self.without_setup[test] + self.setup[test]
     }
 
     /// They are taken to share their fixtures.
     pub fn together(&self, tests: &[TestId]) -> f64 {
         let setup = tests.iter().map(|&test| self.setup[test]).fold(0.0, f64::max);
-        setup + tests.iter().map(|&test| self.own[test]).sum::<f64>()
+        setup + tests.iter().map(|&test| self.without_setup[test]).sum::<f64>()
     }
 
     /// How many of the first tests fit in this time, or in that of the first one's fixtures. At least one.
@@ -69,7 +70,7 @@ impl ExpectedTimes {
         let paid = tests.first().map_or(0.0, |&test| self.setup[test]);
         let mut left = seconds.max(paid / 2.0);
         let fits = |&&test: &&TestId| {
-            left -= self.own[test];
+            left -= self.without_setup[test];
             left >= (self.setup[test] - paid).max(0.0)
         };
         tests.iter().take_while(fits).count().max(1).min(tests.len())

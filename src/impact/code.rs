@@ -92,9 +92,9 @@ impl<'a> Codebase<'a> {
             code.files.push(CodeFile { path, state, is_source, is_for_tests, units, tests });
         }
         for (at, unit) in project.units.iter().enumerate() {
-            let own = &mut code.files[unit.file].units;
-            let parent = unit.outline.parent.map(|position| own[position]);
-            own.push(at);
+            let units_of_file = &mut code.files[unit.file].units;
+            let parent = unit.outline.parent.map(|position| units_of_file[position]);
+            units_of_file.push(at);
             code.units.push(CodeUnit {
                 file: unit.file,
                 parent,

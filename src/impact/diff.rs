@@ -89,7 +89,7 @@ fn order_matters(units: &[Outline], earlier: usize, later: usize) -> bool {
     let (a, b) = (&units[earlier], &units[later]);
     let sets = |unit: &Outline, name: &str| {
         let written = if unit.kind == Kind::Function { "" } else { &unit.writes };
-        unit.defines.split(' ').chain(written.split(' ')).any(|own| own == name)
+        unit.defines.split(' ').chain(written.split(' ')).any(|defined| defined == name)
     };
     let reads =
         |unit: &Outline, other| unit.uses.split_ascii_whitespace().any(|it| sets(other, it));

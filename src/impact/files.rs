@@ -213,9 +213,9 @@ fn reshaped(spread: &Propagation<'_>) -> Vec<usize> {
             && code.nearest(*at, Kind::Function).is_none()
     };
     let edited = (0..code.units.len()).filter(has_come_or_gone).map(|at| code.units[at].file);
-    let own = tainted.chain(edited).filter(|&file| !code.files[file].is_source);
+    let test_files = tainted.chain(edited).filter(|&file| !code.files[file].is_source);
     let is_total = spread.wide.iter().any(|&(_, tests)| tests == code.tests.len());
-    own.chain((0..code.files.len()).filter(|_| is_total)).collect()
+    test_files.chain((0..code.files.len()).filter(|_| is_total)).collect()
 }
 
 fn can_vary(code: &Codebase<'_>, file: usize) -> bool {

@@ -52,14 +52,14 @@ impl<'a> Imports<'a> {
         let mut importers = vec![FxHashSet::default(); code.files.len()];
         let mut dynamic_importers = FxHashSet::default();
         for unit in &code.units {
-            let own = &code.files[unit.file];
+            let importer = &code.files[unit.file];
             for name in unit.outlines().flat_map(|it| words(&it.uses).chain(words(&it.body_uses))) {
                 dynamic_importers.extend(DYNAMIC.contains(&name).then_some(unit.file));
                 let named = name.strip_prefix(['.', '/']).and_then(|stem| by_stem.get(stem));
                 for &file in named
                     .into_iter()
                     .flatten()
-                    .filter(|&&it| !own.is_source || !code.files[it].is_for_tests)
+                    .filter(|&&it| !importer.is_source || !code.files[it].is_for_tests)
                 {
                     importers[file].insert(unit.file);
                 }
@@ -121,10 +121,11 @@ impl<'a> Imports<'a> {
         let (mut open, mut seen, mut callees) =
             (vec![(unit, true)], FxHashSet::default(), Vec::new());
         while let Some((at, is_head)) = open.pop() {
-            let own = &code.units[at];
-            let names =
-                own.outlines().flat_map(|it| words(if is_head { &it.uses } else { &it.body_uses }));
-            let named = names.flat_map(|name| self.definitions(code, own.file, name));
+            let current = &code.units[at];
+            let names = current
+                .outlines()
+                .flat_map(|it| words(if is_head { &it.uses } else { &it.body_uses }));
+            let named = names.flat_map(|name| self.definitions(code, current.file, name));
             for target in named.filter(|&it| seen.insert(it)) {
                 let is_class = code.units[target].outline.kind == Kind::Class;
                 // A class has its bases and its metaclass do their part.
@@ -199,9 +200,11 @@ impl<'a> Imports<'a> {
         let mut tests: Vec<usize> =
             loaders.flat_map(|(file, _)| file.tests.iter().copied()).collect();
         tests.extend(code.files[file].units.iter().flat_map(|&unit| code.units[unit].tests()));
-        let own = &code.files[file];
+        let imported = &code.files[file];
         tests.extend(
-            code.unread.iter().filter(|_| !own.is_for_tests && own.state != FileState::New),
+            code.unread
+                .iter()
+                .filter(|_| !imported.is_for_tests && imported.state != FileState::New),
         );
         tests
     }

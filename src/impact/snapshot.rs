@@ -91,16 +91,17 @@ impl Snapshot {
 /// The working folder, or the one around it that has the project's files.
 pub fn root(project: &Project) -> Result<PathBuf> {
     let working = std::env::current_dir()?;
-    let own =
+    let relative_paths =
         || project.files.iter().map(|file| Path::new(&file.path)).filter(|it| it.is_relative());
-    let present =
-        |folder: &Path| own().take(100).filter(|path| folder.join(path).is_file()).count();
+    let present = |folder: &Path| {
+        relative_paths().take(100).filter(|path| folder.join(path).is_file()).count()
+    };
     // Of equally good folders, the nearest.
     let folders: Vec<&Path> = working.ancestors().collect();
     let best = folders.into_iter().rev().max_by_key(|folder| present(folder));
     match best.filter(|folder| present(folder) > 0) {
         Some(folder) => Ok(folder.to_owned()),
-        None if own().next().is_none() => Ok(working),
+        None if relative_paths().next().is_none() => Ok(working),
         None => Err(Error::new("none of the collected files is here")
             .in_file(working.display())
             .fix("run select in the project's root")),
@@ -111,7 +112,7 @@ pub fn root(project: &Project) -> Result<PathBuf> {
 fn check(project: &Project, tests: usize) -> Result<()> {
     let fits = |runs: &Runs| runs.last().is_none_or(|last| last < tests);
     let is_nested =
-        |own: &[Unit]| own.iter().enumerate().all(|(at, unit)| unit.outline.parent < Some(at));
+        |units: &[Unit]| units.iter().enumerate().all(|(at, unit)| unit.outline.parent < Some(at));
     let is_sound = project.units.is_sorted_by_key(|unit| unit.file)
         && project.units.iter().all(|it| {
             it.file < project.files.len() && it.reach.iter().chain([&it.loaded_by]).all(fits)

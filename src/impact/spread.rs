@@ -116,8 +116,8 @@ impl<'a> Propagation<'a> {
             if !homes.insert(home) {
                 continue;
             }
-            let own = self.users_of(&format!("{prefix}{name}")).chain(self.users_of("*"));
-            users.extend(own.filter(|&(unit, _)| file_of(unit) == home));
+            let by_bare_name = self.users_of(&format!("{prefix}{name}")).chain(self.users_of("*"));
+            users.extend(by_bare_name.filter(|&(unit, _)| file_of(unit) == home));
             let whole = self.imports.names_of(home).flat_map(|it| self.users_of(&format!("*{it}")));
             let others = self.users_of(&format!("{prefix}.{name}")).chain(whole);
             for (unit, part) in
@@ -252,15 +252,15 @@ impl<'a> Propagation<'a> {
 
     /// Some test has to show that the file still loads.
     pub fn load(&mut self, file: usize) {
-        let (code, own) = (self.code, &self.code.files[file]);
+        let (code, module) = (self.code, &self.code.files[file]);
         if self.loaded.insert(file) {
-            let mut tests = own.tests.clone();
-            if !own.is_for_tests {
-                tests.extend(own.units.iter().flat_map(|&it| code.units[it].tests()));
+            let mut tests = module.tests.clone();
+            if !module.is_for_tests {
+                tests.extend(module.units.iter().flat_map(|&it| code.units[it].tests()));
             }
             let tests =
                 if tests.is_empty() { self.imports.tests_loading(code, file) } else { tests };
-            self.need(format!("loads {}", own.path), tests, Share::One);
+            self.need(format!("loads {}", module.path), tests, Share::One);
         }
     }
 

@@ -40,16 +40,16 @@ pub fn join(mut inputs: Vec<NamedMatrix>, options: &ReadOptions) -> Result<Matri
         let matrix = &input.matrix;
         let tests = collected.add_tests(matrix, &mut builder);
         unmatched.extend(collected.warning(matrix).map(|warning| warning.of(&input.name)));
-        tests.entries().for_each(|(own, &test)| rows_of.grown_to(test).push((index, own)));
+        tests.entries().for_each(|(row, &test)| rows_of.grown_to(test).push((index, row)));
         copy_details(matrix, &tests, renumbering, &mut builder);
         clocks.add(matrix.details.clock.as_ref(), &tests);
     }
     builder.details.test_files = titled::test_files(inputs.iter().map(|input| &input.matrix));
     builder.details.clock = clocks.joined;
     for (test, rows) in rows_of.entries() {
-        let matrices = || rows.iter().map(|&(index, own)| (&inputs[index].matrix, own));
-        if matrices().any(|(matrix, own)| matrix.rows.size(own) > 0)
-            && !matrices().any(|(matrix, own)| matrix.has_own_hits(own))
+        let matrices = || rows.iter().map(|&(index, row)| (&inputs[index].matrix, row));
+        if matrices().any(|(matrix, row)| matrix.rows.size(row) > 0)
+            && !matrices().any(|(matrix, row)| matrix.has_own_hits(row))
         {
             builder.details.test_mut(test).has_only_import_hits = true;
         }
@@ -64,14 +64,14 @@ pub fn join(mut inputs: Vec<NamedMatrix>, options: &ReadOptions) -> Result<Matri
     let mut rows = Sets::new(builder.requirement_count());
     for own_rows in rows_of.iter() {
         let mut hits = Vec::new();
-        for &(index, own) in own_rows {
+        for &(index, row) in own_rows {
             let (matrix, joined) = (&inputs[index].matrix, &renumberings[index]);
             // A weak hit says nothing more once another shard has run that mutant.
             let counts = |&at: &RequirementId| {
                 !matrix.is_unconfirmed(at)
                     || builder.details.status(joined[at]) == Some(Status::NotRun)
             };
-            hits.extend(matrix.rows.get(own).iter().filter(counts).map(|at| joined[at]));
+            hits.extend(matrix.rows.get(row).iter().filter(counts).map(|at| joined[at]));
         }
         rows.push_unsorted(&mut hits);
     }
@@ -130,10 +130,11 @@ fn united_requirements(
         }
         let mut renumbering = Renumbering::default();
         let mut matched = rustc_hash::FxHashSet::default();
-        for own in ids(matrix.requirements.len()) {
-            let label = matrix.requirements.get(own);
-            let (first, equals) =
-                known.entry((label, matrix.details.place(own))).or_insert((index, Vec::new()));
+        for requirement in ids(matrix.requirements.len()) {
+            let label = matrix.requirements.get(requirement);
+            let (first, equals) = known
+                .entry((label, matrix.details.place(requirement)))
+                .or_insert((index, Vec::new()));
             if *first == index {
                 equals.push(builder.new_requirement(label));
             } else if equals.len() > 1 || !matched.insert(equals[0]) {
@@ -155,32 +156,34 @@ fn copy_details(
     requirements: &Renumbering,
     builder: &mut MatrixBuilder,
 ) {
-    for (own, facts) in from.details.tests() {
-        builder.details.test_mut(tests[own]).absorb(facts, |other| tests[other]);
+    for (row, facts) in from.details.tests() {
+        builder.details.test_mut(tests[row]).absorb(facts, |other| tests[other]);
     }
     if from.reach.is_some() {
-        for (own, &test) in tests.entries() {
-            builder.reach_of(test).extend(from.reach_of(own).iter().map(|at| requirements[at]));
+        for (row, &test) in tests.entries() {
+            builder.reach_of(test).extend(from.reach_of(row).iter().map(|at| requirements[at]));
         }
     }
     let details = &mut builder.details;
     details.cargo_runs.extend_from_slice(&from.details.cargo_runs);
-    details.pairs.extend(from.details.renumbered_pairs(|own| Some(requirements[own])));
-    for (own, &joined) in requirements.entries() {
-        if let Some(place) = from.details.place(own) {
+    details
+        .pairs
+        .extend(from.details.renumbered_pairs(|requirement| Some(requirements[requirement])));
+    for (requirement, &joined) in requirements.entries() {
+        if let Some(place) = from.details.place(requirement) {
             details.set_place(joined, place);
         }
-        if let Some(anchor) = from.details.anchor(own) {
+        if let Some(anchor) = from.details.anchor(requirement) {
             details.set_anchor(joined, anchor);
         }
-        if let Some(status) = from.details.status(own).max(details.status(joined)) {
+        if let Some(status) = from.details.status(requirement).max(details.status(joined)) {
             details.set_status(joined, status);
         }
-        if from.details.runs_on_import(own) {
+        if from.details.runs_on_import(requirement) {
             details.set_runs_on_import(joined);
         }
         // Each shard that detected the mutant has a detector among its suspects, so one will do.
-        if let Some(suspects) = from.details.suspects(own) {
+        if let Some(suspects) = from.details.suspects(requirement) {
             details.set_suspects(joined, suspects.renumbered(|test| tests[test]));
         }
     }
@@ -208,7 +211,7 @@ fn join_costs(
     let mut differing = Vec::new();
     let mut costs = Per::default();
     for (test, rows) in rows_of.entries() {
-        let stated = || rows.iter().filter_map(|&(index, own)| cost(&inputs[index].matrix, own));
+        let stated = || rows.iter().filter_map(|&(index, row)| cost(&inputs[index].matrix, row));
         if stated().min() != stated().max() {
             differing.push(builder.test_name(test));
         }

@@ -17,10 +17,10 @@ impl<'a> CollectedTitles<'a> {
         let mut tests = FxHashMap::<_, Vec<_>>::default();
         for matrix in matrices {
             for (test, file, key) in titled(matrix, true) {
-                let (namesakes, own) =
+                let (namesakes, entry) =
                     (tests.entry(key).or_default(), (file, matrix.tests.get(test)));
-                if !namesakes.contains(&own) {
-                    namesakes.push(own);
+                if !namesakes.contains(&entry) {
+                    namesakes.push(entry);
                 }
             }
         }
@@ -31,8 +31,8 @@ impl<'a> CollectedTitles<'a> {
     /// by one of several namesakes is sure only with all of them, so its test needs the others.
     pub fn add_tests(&self, input: &Matrix, builder: &mut MatrixBuilder) -> Per<TestId, TestId> {
         let behind = self.behind(input);
-        let add = |(own, names): (TestId, &Vec<&str>)| {
-            let test = builder.test_id(names.first().copied().unwrap_or(input.tests.get(own)));
+        let add = |(row, names): (TestId, &Vec<&str>)| {
+            let test = builder.test_id(names.first().copied().unwrap_or(input.tests.get(row)));
             for other in names.iter().skip(1) {
                 let other = builder.test_id(other);
                 builder.details.test_mut(test).needs.push(other);
@@ -66,9 +66,9 @@ impl<'a> CollectedTitles<'a> {
         let listed: FxHashSet<_> = tests.iter().map(|(_, file, key)| (*file, key)).collect();
         for (test, file, key) in &tests {
             let namesakes = || self.0.get(key).into_iter().flatten();
-            let own = namesakes().filter(|(other, _)| other == file);
+            let in_file = namesakes().filter(|(other, _)| other == file);
             let merged = namesakes().filter(|&&(other, _)| !listed.contains(&(other, key)));
-            names[*test] = own.chain(merged).map(|&(_, name)| name).collect();
+            names[*test] = in_file.chain(merged).map(|&(_, name)| name).collect();
         }
         names
     }
@@ -83,9 +83,9 @@ pub fn test_files<'a>(
     let collected: FxHashSet<&str> = inputs.clone().flat_map(collected_in).collect();
     let mut files = BTreeMap::new();
     for input in inputs {
-        let own = collected_in(input);
+        let collected_here = collected_in(input);
         for (file, watched) in &input.details.test_files {
-            if own.contains(&**file) || !collected.contains(&**file) {
+            if collected_here.contains(&**file) || !collected.contains(&**file) {
                 files.entry(file.clone()).or_insert_with(|| watched.clone());
             }
         }

@@ -17,10 +17,10 @@ pub struct Clock {
 impl Clock {
     /// `None` if a test has no time, as one of another input may.
     pub fn seconds(&self, details: &Details, suite: &Mask<TestId>) -> Option<f64> {
-        let own = suite.iter().map(|test| Some(details.test(test)?.seconds?.to_f64()));
+        let of_tests = suite.iter().map(|test| Some(details.test(test)?.seconds?.to_f64()));
         let used =
             self.shared.iter().filter(|(_, tests)| tests.iter().any(|&it| suite.contains(it)));
-        let spread: Option<f64> = own.chain(used.map(|&(seconds, _)| Some(seconds))).sum();
+        let spread: Option<f64> = of_tests.chain(used.map(|&(seconds, _)| Some(seconds))).sum();
         Some(self.fixed_seconds + spread? / self.processes as f64)
     }
 }

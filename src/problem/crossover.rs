@@ -11,7 +11,7 @@ impl Solution {
     /// tie the other's.
     pub fn cross(&mut self, other: &Self, model: &Model) {
         let of = |suite: &Self| Mask::of(model.test_count(), suite.tests.iter().copied());
-        let (own, others) = (of(self), of(other));
+        let (ours, others) = (of(self), of(other));
         let mut tests =
             Vec::from_iter(self.tests.iter().copied().filter(|&test| others.contains(test)));
         let common = Cover::of(model, &tests);
@@ -29,13 +29,13 @@ impl Solution {
         }
         let mut savings = vec![0i128; differing.len()];
         let signed =
-            |test: TestId| i128::from(model.cost[test]) * if own.contains(test) { 1 } else { -1 };
+            |test: TestId| i128::from(model.cost[test]) * if ours.contains(test) { 1 } else { -1 };
         differing
             .iter()
             .enumerate()
             .for_each(|(at, &test)| savings[pieces.root(at)] += signed(test));
         for (at, &test) in differing.iter().enumerate() {
-            if (savings[pieces.root(at)] >= 0) != own.contains(test) {
+            if (savings[pieces.root(at)] >= 0) != ours.contains(test) {
                 tests.push(test);
             }
         }

@@ -92,16 +92,17 @@ impl<'m> Task<'m> {
     }
 
     pub fn cover_of(&self, requirement: RequirementId) -> u32 {
-        self.own_cover.as_ref().map_or(self.cover, |own| own[requirement])
+        self.own_cover.as_ref().map_or(self.cover, |demands| demands[requirement])
     }
 
     /// With the shared costs that they pay.
     pub fn total(&self, tests: &[TestId]) -> u64 {
-        let own: u64 = tests.iter().map(|&test| self.cost[test]).sum();
+        let of_tests: u64 = tests.iter().map(|&test| self.cost[test]).sum();
         if !self.has_shared_costs() {
-            return own;
+            return of_tests;
         }
-        own + self.shared_total(&self.paid_by(&Mask::of(self.rows.len(), tests.iter().copied())))
+        of_tests
+            + self.shared_total(&self.paid_by(&Mask::of(self.rows.len(), tests.iter().copied())))
     }
 
     pub fn has_shared_costs(&self) -> bool {

@@ -33,9 +33,9 @@ impl Selection {
         }
         let mut others = Mask::full(task.rows.len());
         self.tests.iter().for_each(|&test| others.remove(test));
-        let own = without(task, others);
-        let Tally { mut order, kept, .. } = Tally::new(&own, 0).greedy(Stop::NEVER);
-        order.extend(own.eligible().filter(|&test| !kept.contains(test)));
+        let restricted = without(task, others);
+        let Tally { mut order, kept, .. } = Tally::new(&restricted, 0).greedy(Stop::NEVER);
+        order.extend(restricted.eligible().filter(|&test| !kept.contains(test)));
         order
     }
 

@@ -98,8 +98,8 @@ impl Core {
             return hasty.clone();
         }
         let mut tests = self.kept.tests.clone();
-        for (part, own) in self.parts.iter().zip(suites) {
-            tests.extend(part.outer_tests(&own.tests));
+        for (part, suite) in self.parts.iter().zip(suites) {
+            tests.extend(part.outer_tests(&suite.tests));
         }
         let all = ids(tests.len()).collect();
         let outline = ModelOutline { tests, ..self.needs.clone() };

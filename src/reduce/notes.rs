@@ -33,7 +33,7 @@ pub fn warnings(
     suite: &Mask<TestId>,
     lost: &[RequirementId],
 ) -> Vec<Warning> {
-    let own = [
+    let of_reduction = [
         failing(matrix, policy),
         partly_measured(matrix, policy),
         unnamed_killers(matrix, policy),
@@ -41,7 +41,7 @@ pub fn warnings(
         forbidden_loss(matrix, lost),
     ];
     let inherited = matrix.warnings.iter().chain(&policy.warnings).cloned();
-    inherited.chain(own.into_iter().flatten()).collect()
+    inherited.chain(of_reduction.into_iter().flatten()).collect()
 }
 
 fn failing(matrix: &Matrix, policy: &Policy) -> Option<Warning> {

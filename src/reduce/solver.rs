@@ -98,8 +98,8 @@ impl Solver<'_> {
         watch: &Watch<'_>,
     ) -> FoundCover {
         let hint = hint.map(|hint| Task::inner(self.policy, hint));
-        let own = Rc::clone(&self.task);
-        self.with_prerequisites(task.unwrap_or(&own), hint.as_ref(), watch)
+        let whole_task = Rc::clone(&self.task);
+        self.with_prerequisites(task.unwrap_or(&whole_task), hint.as_ref(), watch)
     }
 
     pub(super) fn relaxed(

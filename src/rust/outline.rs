@@ -61,12 +61,12 @@ impl Scope {
     }
 
     fn under(&self, attrs: &[Attribute]) -> Self {
-        let own = attrs
+        let added = attrs
             .iter()
             .filter(|it| it.path().is_ident("cfg"))
             .flat_map(|it| it.meta.require_list());
         let conditions =
-            self.conditions.iter().cloned().chain(own.map(|it| it.tokens.to_string())).collect();
+            self.conditions.iter().cloned().chain(added.map(|it| it.tokens.to_string())).collect();
         Self { is_for_tests: self.is_for_tests || is_for_tests(attrs), conditions, ..self.clone() }
     }
 

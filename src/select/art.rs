@@ -83,9 +83,9 @@ fn farthest_per_cost(task: &Task<'_>, candidates: &[Candidate]) -> usize {
 impl Candidate {
     /// By Jaccard's distance: the share of what either test hits that only one does.
     fn compare(&mut self, task: &Task<'_>, kept: &[TestId]) {
-        let own = task.rows.union([self.test]);
+        let hits = task.rows.union([self.test]);
         for &other in &kept[self.compared..] {
-            let both = task.rows.get(other).count_within(&own);
+            let both = task.rows.get(other).count_within(&hits);
             let either = task.rows.size(self.test) + (task.rows.size(other) - both);
             self.distance = self.distance.min(f64::from(either - both) / f64::from(either));
         }

@@ -131,8 +131,8 @@ impl<'a> Covering<'a> {
             return Some(Choice { id, cost, is_forced });
         }
         (policy.leads(id) && !policy.forbidden.contains(id)).then(|| {
-            let own = policy.total(matrix, policy.group_of(&id).iter().copied());
-            let cost = own + self.folded.get(&id).unwrap_or(&0);
+            let of_group = policy.total(matrix, policy.group_of(&id).iter().copied());
+            let cost = of_group + self.folded.get(&id).unwrap_or(&0);
             Choice { id, cost, is_forced: policy.forced.contains(id) }
         })
     }

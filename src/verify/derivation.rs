@@ -63,13 +63,11 @@ impl ProofStep {
         requirement: &dyn Fn(RequirementId) -> RequirementId,
     ) -> Self {
         match self {
-            Self::Keep(own, at) => Self::Keep(test(own), requirement(at)),
-            Self::Free(own) => Self::Free(test(own)),
-            Self::Drop(own, others) => {
-                Self::Drop(test(own), others.into_iter().map(test).collect())
-            }
+            Self::Keep(id, at) => Self::Keep(test(id), requirement(at)),
+            Self::Free(id) => Self::Free(test(id)),
+            Self::Drop(id, others) => Self::Drop(test(id), others.into_iter().map(test).collect()),
             Self::Waive(at) => Self::Waive(requirement(at)),
-            Self::Branch(own) => Self::Branch(test(own)),
+            Self::Branch(id) => Self::Branch(test(id)),
             Self::Weigh(weights) => {
                 Self::Weigh(weights.into_iter().map(|(at, w)| (requirement(at), w)).collect())
             }

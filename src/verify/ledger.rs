@@ -127,7 +127,7 @@ impl Ledger {
 
     /// A suite with the test either has all these others and does not need it, or lacks one that can take its place.
     pub fn is_replaceable(&self, test: TestId, others: &[TestId]) -> Option<bool> {
-        let own = &self.choices[self.open(test)?];
+        let replaced = &self.choices[self.open(test)?];
         let others = others.iter().filter(|&&other| other != test).map(|&other| self.open(other));
         let others: BTreeSet<usize> = others.collect::<Option<_>>()?;
         let is_covered = |&need: &usize| {
@@ -136,8 +136,8 @@ impl Ledger {
             demand == 0 || demand <= others.len() && others.iter().all(is_hit)
         };
         Some(
-            others.iter().all(|&other| self.choices[other].cost <= own.cost)
-                && own.needs.iter().all(is_covered),
+            others.iter().all(|&other| self.choices[other].cost <= replaced.cost)
+                && replaced.needs.iter().all(is_covered),
         )
     }
 

@@ -87,8 +87,8 @@ fn the_classic_filter_kills_as_many_with_more_data() {
 #[test]
 fn a_sample_finds_the_edge_of_many_constraints() {
     // One combination in 2.4 million is valid.
-    let parameters = (0..16).map(|own| format!("p{own}: -1, 0, 1, 2, -2\n"));
-    let model: String = parameters.chain((0..16).map(|own| format!("[p{own}] > 0;\n"))).collect();
+    let parameters = (0..16).map(|at| format!("p{at}: -1, 0, 1, 2, -2\n"));
+    let model: String = parameters.chain((0..16).map(|at| format!("[p{at}] > 0;\n"))).collect();
     let flags = ["--candidates=5000", "--to=json"];
     let result = contract(&model, &flags).json();
     assert_eq!((&result["candidates_from"], &result["live"]), (&json!("sample"), &json!(0)));

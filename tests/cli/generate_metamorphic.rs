@@ -94,7 +94,7 @@ fn a_failing_source_is_dropped_and_a_failing_follow_up_is_a_violation() {
             .as_array()
             .unwrap()
             .iter()
-            .map(|own| own.pointer(pointer).unwrap().as_str().unwrap())
+            .map(|violation| violation.pointer(pointer).unwrap().as_str().unwrap())
             .collect()
     };
     let late = "it ran past the --timeout of 2s";
@@ -198,21 +198,24 @@ fn exactly_the_rows_that_meet_a_planted_fault_are_violations() {
         );
         let script = format!("[ $2 != {failing} ] && echo $(( 2 * $1 + $2 + ($1 == {faulty}) ))");
         let program = |a: i64, b| (b != failing).then(|| 2 * a + b + i64::from(a == faulty));
-        let rows = (0..16).map(|own| (own / 4, own % 4)).filter(|(a, b)| a + b != barred);
+        let rows = (0..16).map(|at| (at / 4, at % 4)).filter(|(a, b)| a + b != barred);
         let is_violated = |&(a, b): &(i64, i64)| {
-            program(a, b).is_some_and(|own| program(b, a) != Some(own + b - a))
+            program(a, b).is_some_and(|output| program(b, a) != Some(output + b - a))
         };
         let wanted: BTreeSet<(i64, i64)> = rows.filter(is_violated).collect();
 
         let run = run(&model, &script, &["--to=json"]);
         let report = report(&run);
-        let found = report["violations"].as_array().unwrap().iter().map(|own| {
+        let found = report["violations"].as_array().unwrap().iter().map(|violation| {
             let value = |side: &str, name: &str| {
-                own[side]["input"][name].as_str().unwrap().parse().unwrap()
+                violation[side]["input"][name].as_str().unwrap().parse().unwrap()
             };
             let (a, b) = (value("source", "a"), value("source", "b"));
             assert_eq!((value("followup", "a"), value("followup", "b")), (b, a));
-            assert_eq!(own["followup"]["output"], json!(program(b, a).map(|own| own.to_string())));
+            assert_eq!(
+                violation["followup"]["output"],
+                json!(program(b, a).map(|output| output.to_string()))
+            );
             (a, b)
         });
         assert_eq!(

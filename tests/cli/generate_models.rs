@@ -14,7 +14,7 @@ fn a_model_saved_by_windows_means_the_same() {
     assert!(clean.out.starts_with("Größe\n-1\n"));
     let windows = format!("\u{feff}{}", MODEL.replace('\n', " \r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let latin: Vec<u8> = MODEL.chars().map(|own| own as u8).collect();
+    let latin: Vec<u8> = MODEL.chars().map(|character| character as u8).collect();
     for run in [read(&windows, &[]), read(&utf16, &[]), read(&latin, &["--encoding=latin1"])] {
         assert_eq!((run.out, run.err), (clean.out.clone(), clean.err.clone()));
     }

@@ -62,7 +62,7 @@ fn a_helper_counts_once_it_is_entered_and_the_kept_paths_hold_every_branch() {
     assert_eq!((branches.len(), tests.len()), (16, 6));
     for branch in branches {
         let takes = |test: &Value| {
-            test["path"].as_str().unwrap().split(' ').any(|own| branch["name"] == own)
+            test["path"].as_str().unwrap().split(' ').any(|step| branch["name"] == step)
         };
         assert!(tests.iter().any(takes), "{branch}");
     }
@@ -97,7 +97,7 @@ fn all_searches_start_from_the_same_swarm() {
         let run = classic("triangle", SIDES, &["--target=5F 7F 9F", "--fitness", fitness]).ok();
         (run.out, run.err)
     });
-    assert!(first.iter().all(|own| *own == first[0]), "{first:?}");
+    assert!(first.iter().all(|run| *run == first[0]), "{first:?}");
 }
 
 #[test]

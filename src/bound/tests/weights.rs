@@ -106,10 +106,12 @@ fn under_demand_one_lifted_weights_prove_the_kept_tests_and_the_bound_of_the_cor
         let mut core_bound = 0;
         let outlines = split(&problem).into_iter().map(|outline| outline.outside(&root));
         for part in cut(&task.rows, &task.cost, outlines.collect()) {
-            let mut own = Per::filled(0, part.model.requirement_count());
-            packing(&part.model, &mut own, scale);
-            core_bound += LagrangianBound::value_on(&part.model, &own, scale);
-            own.entries().for_each(|(at, &weight)| weights[part.outer_requirement[at]] = weight);
+            let mut part_weights = Per::filled(0, part.model.requirement_count());
+            packing(&part.model, &mut part_weights, scale);
+            core_bound += LagrangianBound::value_on(&part.model, &part_weights, scale);
+            part_weights
+                .entries()
+                .for_each(|(at, &weight)| weights[part.outer_requirement[at]] = weight);
         }
         let witnesses: Vec<_> = simplifier.witnesses.iter().map(|w| w.outside(&root)).collect();
         lift(&task, &witnesses, &mut weights, scale);

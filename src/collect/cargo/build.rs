@@ -186,8 +186,8 @@ impl<'a> Builder<'a> {
             }));
             // A macro that fails is in one file, and the rewritten call of it in another.
             for file in BTreeSet::from_iter(places.iter().map(|&(file, _)| file)) {
-                let own = places.iter().filter(|(at, _)| *at == file);
-                let ranges: Vec<Range<usize>> = own.map(|(_, range)| range.clone()).collect();
+                let in_file = places.iter().filter(|(at, _)| *at == file);
+                let ranges: Vec<Range<usize>> = in_file.map(|(_, range)| range.clone()).collect();
                 let code = error.code.as_ref().map(|code| code.code.clone());
                 rejections.entry(file).or_default().push(Rejection { code, ranges });
             }

@@ -138,7 +138,7 @@ impl Listing {
         let of_tests = build.artifacts.iter().filter(|artifact| artifact.profile.test);
         let built =
             of_tests.filter_map(|it| Some((binary_id(builder, it)?, it.executable.as_ref()?)));
-        let has = |flag: &str| flags.harness.iter().any(|own| own == flag);
+        let has = |flag: &str| flags.harness.iter().any(|given| given == flag);
         for (id, path) in BTreeMap::from_iter(built) {
             let binary = TestBinary::of(builder, id, path.as_std_path())?;
             let list = |more: &[String]| toolchain.run(binary.command().arg("--list").args(more));

@@ -55,7 +55,7 @@ impl CargoNumbering {
             let unit_of = |site: &instrument::RustSite| {
                 let innermost =
                     file.units.iter().rposition(|unit| unit.bytes.contains(&site.offset));
-                innermost.map(|own| first_unit + own).filter(|_| build.has_read(file))
+                innermost.map(|position| first_unit + position).filter(|_| build.has_read(file))
             };
             let sites = || schema.sites().iter().enumerate();
             let lost_entries =

@@ -56,17 +56,17 @@ impl<'a> TestCode<'a> {
     pub fn judge(&self, record: &mut TestRecord, subject: &Subject, name: &str) -> bool {
         let units = BTreeSet::from_iter(record.hits.iter().map(|&site| subject.sites[site].unit));
         let outlines = units.iter().map(|&unit| &subject.units[unit].outline);
-        let own = Vec::from_iter(
+        let test_functions = Vec::from_iter(
             outlines.clone().filter(|it| it.is_for_tests && it.kind == Kind::Function),
         );
-        let names = || own.iter().flat_map(|it| mentions(it));
+        let names = || test_functions.iter().flat_map(|it| mentions(it));
         let may_check = |name: &str| {
             name.ends_with('!') && !INERT_MACROS.contains(&name)
                 || name == "Result"
                 || CHECKS.iter().any(|it| name.contains(it))
         };
         // Then a macro has made it.
-        let is_unread = !own.iter().any(|it| it.is_rust_test(name));
+        let is_unread = !test_functions.iter().any(|it| it.is_rust_test(name));
         record.has_checked = is_unread || names().any(may_check);
         // A name as common as `new` most likely means the function that the test was seen to enter.
         let entered = BTreeSet::from_iter(outlines.map(Outline::own_name));
@@ -75,6 +75,6 @@ impl<'a> TestCode<'a> {
         };
         let is_about_unseen = is_unread && self.is_in_macro || names().any(is_unseen);
         record.keep = is_about_unseen.then_some(Keep::Uninstrumented);
-        own.iter().any(|it| it.uses.split(' ').any(|name| TURN_TAKING.contains(&name)))
+        test_functions.iter().any(|it| it.uses.split(' ').any(|name| TURN_TAKING.contains(&name)))
     }
 }

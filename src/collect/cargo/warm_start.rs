@@ -24,22 +24,24 @@ pub fn copy_dependencies(workspace: &Workspace, flags: &Flags, platform: &str, t
     };
     // These are built anew, so that it shows what their builds read.
     let packages = workspace.0.packages.iter();
-    let names = packages.flat_map(|it| it.targets.iter().map(|own| &own.name).chain([&*it.name]));
-    let own = BTreeSet::from_iter(names.map(|name| name.replace('-', "_")));
+    let names = packages
+        .flat_map(|it| it.targets.iter().map(|cargo_target| &cargo_target.name).chain([&*it.name]));
+    let workspace_crates = BTreeSet::from_iter(names.map(|name| name.replace('-', "_")));
     for folder in [PathBuf::from(profile), Path::new(platform).join(profile)] {
         let built = workspace.0.target_directory.as_std_path().join(&folder);
-        let _ = copy_others(&built, &target.join(folder), &own);
+        let _ = copy_others(&built, &target.join(folder), &workspace_crates);
     }
 }
 
-fn copy_others(from: &Path, to: &Path, own: &BTreeSet<String>) -> io::Result<()> {
+fn copy_others(from: &Path, to: &Path, workspace_crates: &BTreeSet<String>) -> io::Result<()> {
     let lock = File::open(from.join(".cargo-lock"))?;
     lock.try_lock_shared()?;
     let (mut files, mut bytes) = (Vec::new(), 0);
     for part in PARTS {
         let entries = from.join(part).read_dir().into_iter().flatten().flatten();
-        let mut open =
-            Vec::from_iter(entries.filter(|it| !is_of(&it.file_name().to_string_lossy(), own)));
+        let mut open = Vec::from_iter(
+            entries.filter(|it| !is_of(&it.file_name().to_string_lossy(), workspace_crates)),
+        );
         while let Some(entry) = open.pop() {
             match entry.metadata()? {
                 data if data.is_dir() => open.extend(entry.path().read_dir()?.flatten()),

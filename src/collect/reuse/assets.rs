@@ -100,7 +100,7 @@ impl ProjectTree<'_> {
 }
 
 fn has_ending(path: &Path, endings: &str) -> bool {
-    path.extension().is_some_and(|own| endings.split(' ').any(|it| own == it))
+    path.extension().is_some_and(|extension| endings.split(' ').any(|it| extension == it))
 }
 
 fn may_be_data(path: &Path) -> bool {

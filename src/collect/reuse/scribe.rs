@@ -55,8 +55,8 @@ impl<'a> Scribe<'a> {
         let Some((_, project)) = self.place else { return Ok(()) };
         let root = &impact::root(project)?;
         let files = self.subject.files.iter().zip(&project.files);
-        let installed = files.filter(|(ran, own)| {
-            root.join(&own.path).canonicalize().ok().as_deref() != Some(ran.path.as_ref())
+        let installed = files.filter(|(ran, source)| {
+            root.join(&source.path).canonicalize().ok().as_deref() != Some(ran.path.as_ref())
         });
         let installed = Vec::from_iter(installed.map(|(ran, _)| &*ran.path));
         self.frame.assets = ProjectTree { root, project }.assets(&installed, run_began);

@@ -113,7 +113,7 @@ impl Measured {
                 None => measured.runs.push(Flags { packages, ..flags }),
             }
         }
-        for flags in measured.runs.iter_mut().filter(|own| own.packages.contains("--workspace")) {
+        for flags in measured.runs.iter_mut().filter(|run| run.packages.contains("--workspace")) {
             flags.packages.retain(|flag| !flag.starts_with("--package="));
         }
         measured
@@ -231,7 +231,8 @@ fn split_flag(argument: &str) -> Option<(&str, Option<&str>)> {
 
 /// A flag's role and its last spelling.
 fn look_up(tables: &[Table], name: &str) -> Option<(Role, &'static str)> {
-    let is_named = |flag: &&str| flag.trim_end_matches('=').split(':').any(|own| own == name);
+    let is_named =
+        |flag: &&str| flag.trim_end_matches('=').split(':').any(|spelling| spelling == name);
     tables.iter().copied().flatten().find_map(|&(role, flags)| {
         Some((role, flags.split(' ').find(is_named)?.rsplit(':').next()?))
     })

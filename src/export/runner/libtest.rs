@@ -44,7 +44,7 @@ fn links(matrix: &Matrix, _: Listed) -> Result<Vec<GroupLink>> {
 fn select(choice: &ChosenTests<'_>) -> Result<RunnerSelection> {
     let tests = rust::tests(choice.matrix, PROGRAM)?;
     let has_custom_harness =
-        tests.iter().filter_map(path).any(|own| rust::without_kind(own).is_some())
+        tests.iter().filter_map(path).any(|test_path| rust::without_kind(test_path).is_some())
             || choice.matrix.details.cargo_runs.iter().any(|run| run.has_custom_harness);
     let obstacle =
         has_custom_harness.then_some("a target with harness = false may take only one name");
@@ -78,8 +78,10 @@ fn body(
 ) -> Result<String> {
     let (docs, named) = (DocTests::among(tests), choice.listed_tests());
     let paths: BTreeSet<&str> = named.iter().filter_map(|&test| path(&tests[test])).collect();
-    let mut body: String = invocations.iter().map(|own| own.definition.as_str()).collect();
-    let compiled: Vec<_> = invocations.iter().filter(|own| !own.flags.is_only_docs()).collect();
+    let mut body: String =
+        invocations.iter().map(|invocation| invocation.definition.as_str()).collect();
+    let compiled: Vec<_> =
+        invocations.iter().filter(|invocation| !invocation.flags.is_only_docs()).collect();
     match choice.listed {
         Listed::Kept => body += &only(&paths, &compiled)?,
         Listed::Dropped => {
@@ -89,7 +91,8 @@ fn body(
         }
     }
     let named = Mask::<TestId>::of(tests.len(), named);
-    let has_docs = |own: &&Invocation<'_>| own.flags.compiled_targets().next().is_none();
+    let has_docs =
+        |invocation: &&Invocation<'_>| invocation.flags.compiled_targets().next().is_none();
     for Invocation { program, flags, .. } in invocations.iter().filter(has_docs) {
         if !docs.is_empty() {
             body += &docs.script(&named, choice.listed, program, flags)?;

@@ -52,11 +52,11 @@ fn select(choice: &ChosenTests<'_>) -> Result<RunnerSelection> {
 /// For each test, the id that stands for it in the file. Tests that share one go together.
 fn handles(matrix: &Matrix, listed: Listed) -> Result<Per<TestId, &str>> {
     let writable = |id| writable(id, listed);
-    let own = ids(matrix.tests.len()).map(|test| node_id::of(matrix, test).map(writable));
-    let own: Vec<&str> = own.collect::<Result<_>>()?;
-    let all: FxHashSet<&str> = own.iter().copied().collect();
+    let node_ids = ids(matrix.tests.len()).map(|test| node_id::of(matrix, test).map(writable));
+    let node_ids: Vec<&str> = node_ids.collect::<Result<_>>()?;
+    let all: FxHashSet<&str> = node_ids.iter().copied().collect();
     let outermost = |id| node_id::scopes(id).filter(|scope| all.contains(scope)).last();
-    Ok(own.into_iter().map(|id| outermost(id).unwrap_or(id)).collect())
+    Ok(node_ids.into_iter().map(|id| outermost(id).unwrap_or(id)).collect())
 }
 
 fn writable(id: &str, listed: Listed) -> &str {

@@ -17,8 +17,8 @@ impl Domains {
     /// One valid value stands for a parameter that no constraint mentions.
     pub fn of(model: &ParameterModel) -> Self {
         let parameters = model.parameters.iter().zip(constrained(model)).enumerate();
-        let domains = parameters.map(|(parameter, (own, is_constrained))| {
-            let values = own.values.iter().enumerate();
+        let domains = parameters.map(|(parameter, (declared, is_constrained))| {
+            let values = declared.values.iter().enumerate();
             values
                 .filter(|(_, value)| is_constrained || !value.is_invalid())
                 .take(if is_constrained { usize::MAX } else { 1 })
@@ -33,14 +33,19 @@ impl Domains {
         let first = table.rows.first().ok_or_else(|| Error::new("there are no data"))?;
         let mut rows = vec![vec![0; self.0.len()]; table.rows.len()];
         for (parameter, is_constrained) in constrained(model).into_iter().enumerate() {
-            let own = &model.parameters[parameter];
+            let declared = &model.parameters[parameter];
             match first.cells[parameter] {
                 None if !is_constrained => continue,
-                None => return Err(Error::new(format!("expected a column {}", quoted(&own.name)))),
+                None => {
+                    return Err(Error::new(format!(
+                        "expected a column {}",
+                        quoted(&declared.name)
+                    )));
+                }
                 Some(_) => self.0[parameter].clear(),
             }
             let is_plain =
-                own.values.iter().all(|value| value.names.len() == 1 && !value.is_invalid());
+                declared.values.iter().all(|value| value.names.len() == 1 && !value.is_invalid());
             let mut positions = FxHashMap::default();
             for (row, values) in table.rows.iter().zip(&mut rows) {
                 let (cell, next) =
@@ -52,10 +57,11 @@ impl Domains {
                 let datum = datum(model, parameter, cell, is_plain);
                 // Many programs write NaN for a missing value.
                 let is_listed = || model.find(parameter, cell).is_some();
-                let is_number = datum.number.is_some_and(|own| !own.real().is_nan() || is_listed());
-                if is_constrained && own.is_numeric && !is_number {
+                let is_number =
+                    datum.number.is_some_and(|number| !number.real().is_nan() || is_listed());
+                if is_constrained && declared.is_numeric && !is_number {
                     let error = Error::new(format!("expected a number, found {}", quoted(cell)));
-                    return Err(error.at_line(row.line).in_column(quoted(&own.name)));
+                    return Err(error.at_line(row.line).in_column(quoted(&declared.name)));
                 }
                 self.0[parameter].push((datum, cell.to_owned()));
             }
@@ -69,7 +75,9 @@ impl Domains {
 
     /// At most `u64::MAX`.
     pub fn combinations(&self, parameters: &[usize]) -> u64 {
-        parameters.iter().fold(1, |count, &own| count.saturating_mul(self.size(own).into()))
+        parameters
+            .iter()
+            .fold(1, |count, &parameter| count.saturating_mul(self.size(parameter).into()))
     }
 
     /// To the next combination. The last parameter changes fastest.
@@ -83,7 +91,7 @@ impl Domains {
     }
 
     pub fn spell(&self, values: &[u32]) -> Vec<String> {
-        self.0.iter().zip(values).map(|(own, &value)| own[value as usize].1.clone()).collect()
+        self.0.iter().zip(values).map(|(domain, &value)| domain[value as usize].1.clone()).collect()
     }
 }
 
@@ -108,11 +116,11 @@ fn constrained(model: &ParameterModel) -> Vec<bool> {
 
 /// Only an alias or a mark makes the model's value more than the cell says.
 fn datum(model: &ParameterModel, parameter: usize, cell: &str, is_plain: bool) -> Datum {
-    let own = &model.parameters[parameter];
+    let declared = &model.parameters[parameter];
     if let Some(value) = (!is_plain).then(|| model.find(parameter, cell)).flatten() {
-        return own.values[value].datum.clone();
+        return declared.values[value].datum.clone();
     }
     let (name, is_invalid) = model.dialect.unmarked(cell);
-    let number = Numeric::parse(name).filter(|_| own.is_numeric);
+    let number = Numeric::parse(name).filter(|_| declared.is_numeric);
     Datum { text: model.dialect.text(name.to_owned()), number, is_invalid }
 }

@@ -51,7 +51,9 @@ impl<'a> ContractJudge<'a> {
             let radix = self.domains.size(parameter).into();
             number.wrapping_mul(radix).wrapping_add(values[parameter].into())
         });
-        if let Some(&known) = self.by_combination.as_ref().and_then(|own| own.get(&combination)) {
+        if let Some(&known) =
+            self.by_combination.as_ref().and_then(|verdicts| verdicts.get(&combination))
+        {
             return known;
         }
         let verdict = self.verdict(&CandidateRow(self.domains, values));
@@ -68,12 +70,15 @@ impl<'a> ContractJudge<'a> {
     fn verdict(&self, row: &CandidateRow<'_>) -> ContractVerdict {
         let holds = row.obeys(&self.constraint.condition);
         let disagrees = |mutant: &ContractMutant| {
-            mutant.condition.as_ref().is_none_or(|own| row.obeys(own)) != holds
+            mutant.condition.as_ref().is_none_or(|condition| row.obeys(condition)) != holds
         };
         let numbered = (self.first_mutant as u32..).zip(self.mutants);
         ContractVerdict {
             holds,
-            disagreeing: numbered.filter(|own| disagrees(own.1)).map(|own| own.0).collect(),
+            disagreeing: numbered
+                .filter(|&(_, mutant)| disagrees(mutant))
+                .map(|(at, _)| at)
+                .collect(),
         }
     }
 }

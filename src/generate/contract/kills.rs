@@ -55,8 +55,9 @@ impl<'a> ContractKills<'a> {
         let (tally, matrix) = match try_all(model, &mutants, &candidates, valid_only, stop) {
             Ok((tally, rows)) => {
                 let mut builder = MatrixBuilder::new();
-                (0..tally.killers.len()).for_each(|own| _ = builder.test(&own.to_string()));
-                (0..mutants.all.len()).for_each(|own| _ = builder.requirement(&own.to_string()));
+                (0..tally.killers.len()).for_each(|datum| _ = builder.test(&datum.to_string()));
+                (0..mutants.all.len())
+                    .for_each(|mutant| _ = builder.requirement(&mutant.to_string()));
                 (tally, builder.build_with_rows(rows)?)
             }
             Err(Halt::Stopped) => return Ok(None),
@@ -100,8 +101,9 @@ fn try_all(
             return Ok(());
         }
         seen.insert(deciding.clone());
-        let verdicts =
-            deciding.iter().map(|&(judge, own)| &judges[judge as usize].verdicts[own as usize]);
+        let verdicts = deciding
+            .iter()
+            .map(|&(judge, position)| &judges[judge as usize].verdicts[position as usize]);
         let killed = verdicts.flat_map(|verdict| &verdict.disagreeing);
         let mut killed: Vec<_> =
             killed.map(|&mutant| RequirementId::new(mutant as usize)).collect();
@@ -133,6 +135,6 @@ fn decide(
             return None;
         }
     }
-    deciding.retain(|&own| against.is_none_or(|against| own == against));
+    deciding.retain(|&candidate| against.is_none_or(|against| candidate == against));
     Some(against.is_none())
 }

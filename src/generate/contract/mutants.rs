@@ -39,11 +39,11 @@ impl Mutants {
                 .fix("state the precondition below the parameters, as in [size] > 0;"));
         }
         let (mut all, mut groups, mut squared_bytes) = (Vec::new(), Vec::new(), 0);
-        for (constraint, own) in model.constraints.iter().enumerate() {
-            let text = model.print(&own.condition);
+        for (constraint, declared) in model.constraints.iter().enumerate() {
+            let text = model.print(&declared.condition);
             squared_bytes = text.len().saturating_pow(2).saturating_add(squared_bytes);
             if squared_bytes > MOST_SQUARED_BYTES || all.len() > MOST_MUTANTS {
-                return Err(own
+                return Err(declared
                     .place
                     .error("the precondition is too large to mutate")
                     .in_file(&model.name)
@@ -56,7 +56,7 @@ impl Mutants {
                 change,
                 condition: Some(result),
             };
-            all.extend(mutations(model, &own.condition).into_iter().map(mutant));
+            all.extend(mutations(model, &declared.condition).into_iter().map(mutant));
             let change = format!("{text}  →  removed");
             all.push(ContractMutant {
                 constraint,

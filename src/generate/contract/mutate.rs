@@ -95,7 +95,9 @@ fn at_root(condition: &Condition) -> Vec<(MutationKind, Condition)> {
             );
         }
         Condition::Atom(atom) => {
-            found.extend(of_atom(atom).into_iter().map(|(kind, own)| (kind, Condition::Atom(own))));
+            found.extend(
+                of_atom(atom).into_iter().map(|(kind, mutated)| (kind, Condition::Atom(mutated))),
+            );
         }
     }
     found
@@ -104,8 +106,8 @@ fn at_root(condition: &Condition) -> Vec<(MutationKind, Condition)> {
 fn of_atom(atom: &Atom) -> Vec<(MutationKind, Atom)> {
     let mut found = Vec::new();
     match atom {
-        Atom::Compare(left, own, right) => {
-            let others = Comparison::ALL.into_iter().filter(|other| other != own);
+        Atom::Compare(left, comparison, right) => {
+            let others = Comparison::ALL.into_iter().filter(|other| other != comparison);
             let compare = |other| Atom::Compare(left.clone(), other, right.clone());
             found.extend(others.map(|other| (MutationKind::Relational, compare(other))));
         }

@@ -64,7 +64,9 @@ impl ContractReport {
         if tally.accepted == 0 {
             warnings.push(Warning::new("none-accepted", "the precondition accepts no candidate"));
         }
-        warnings.extend(outcome.warnings().iter().filter(|own| own.code == "interrupted").cloned());
+        warnings.extend(
+            outcome.warnings().iter().filter(|warning| warning.code == "interrupted").cloned(),
+        );
         Self {
             rows: kept().map(|killer| candidates.domains.spell(&killer.values)).collect(),
             accepted: kept().map(|killer| killer.is_accepted).collect(),
@@ -97,7 +99,7 @@ impl ContractReport {
                 format!("not proven the fewest: at least {} are needed", self.lower_bound)
             }
         };
-        let accepted = self.accepted.iter().filter(|&&own| own).count();
+        let accepted = self.accepted.iter().filter(|&&is_accepted| is_accepted).count();
         let (size, candidates) = (grouped(self.size), counted(self.candidates as usize, origin));
         let mut text = format!("Kept {size} of {candidates}, {proof}.\n");
         // Rounded down, so that 100% means all.

@@ -27,7 +27,7 @@ impl<'a> CandidateWalk<'a> {
     pub fn new(model: &'a ParameterModel, domains: &'a Domains, seed: u64) -> Self {
         let (mut stream, parameters) = (random::stream(seed, 0), 0..model.parameters.len());
         let values: Vec<u32> =
-            parameters.map(|own| stream.random_range(0..domains.size(own))).collect();
+            parameters.map(|parameter| stream.random_range(0..domains.size(parameter))).collect();
         let broken = broken(model, &CandidateRow(domains, &values));
         Self { model, domains, stream, tried: values.clone(), values, broken }
     }
@@ -56,6 +56,6 @@ impl<'a> CandidateWalk<'a> {
 
 fn broken(model: &ParameterModel, row: &CandidateRow<'_>) -> Vec<usize> {
     (0..model.constraints.len())
-        .filter(|&own| !row.obeys(&model.constraints[own].condition))
+        .filter(|&constraint| !row.obeys(&model.constraints[constraint].condition))
         .collect()
 }

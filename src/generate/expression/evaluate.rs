@@ -41,7 +41,8 @@ impl Condition {
             Self::All(parts) => settle(false, parts.iter().map(|part| part.evaluate(scope))),
             Self::Any(parts) => settle(true, parts.iter().map(|part| part.evaluate(scope))),
             Self::If { test, then, otherwise } => {
-                let otherwise = || otherwise.as_ref().map_or(Some(true), |own| own.evaluate(scope));
+                let otherwise =
+                    || otherwise.as_ref().map_or(Some(true), |branch| branch.evaluate(scope));
                 match test.evaluate(scope) {
                     Some(true) => then.evaluate(scope),
                     Some(false) => otherwise(),

@@ -37,7 +37,9 @@ impl Parser<'_> {
             Ok(Term::Text(self.vocabulary.text(text)))
         } else if let Some(number) = self.cursor.number() {
             Ok(Term::Number(number))
-        } else if let Some(&(name, number)) = CONSTANTS.iter().find(|own| self.cursor.name(own.0)) {
+        } else if let Some(&(name, number)) =
+            CONSTANTS.iter().find(|constant| self.cursor.name(constant.0))
+        {
             Ok(Term::Named(name, number))
         } else if let Some(number) = Numeric::parse(self.cursor.word()) {
             // What is left of numbers are the words, such as `inf`.

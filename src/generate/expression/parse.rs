@@ -106,7 +106,7 @@ impl<'a> Parser<'a> {
             Atom::Like { term, pattern: self.term(Some(TermType::Text))?, is_negated }
         } else if is_negated {
             return Err(self.cursor.expected("IN or LIKE"));
-        } else if let Some(sign) = Comparison::ALL.iter().find(|own| self.cursor.sign(own.sign())) {
+        } else if let Some(sign) = Comparison::ALL.iter().find(|it| self.cursor.sign(it.sign())) {
             Atom::Compare(term, *sign, self.term(kind)?)
         } else {
             return Ok(ParsedExpression::Term(term));
@@ -128,7 +128,7 @@ impl<'a> Parser<'a> {
 
     fn chain(&mut self, operators: &[Operator], link: Rule<'a>) -> Result<ParsedExpression> {
         let (place, first, mut rest) = (self.cursor.place(), link(self)?, Vec::new());
-        while let Some(operator) = operators.iter().find(|own| self.cursor.sign(own.sign())) {
+        while let Some(operator) = operators.iter().find(|it| self.cursor.sign(it.sign())) {
             rest.push((*operator, self.typed(Some(TermType::Number), link)?));
         }
         if rest.is_empty() {

@@ -16,7 +16,7 @@ impl Printer<'_> {
             Condition::Any(parts) => joined(parts, " OR "),
             Condition::If { test, then, otherwise } => {
                 let otherwise =
-                    otherwise.as_ref().map(|own| format!(" ELSE {}", self.condition(own)));
+                    otherwise.as_ref().map(|branch| format!(" ELSE {}", self.condition(branch)));
                 let (test, then) = (self.condition(test), self.condition(then));
                 format!("IF {test} THEN {then}{}", otherwise.unwrap_or_default())
             }

@@ -72,7 +72,7 @@ impl Scope for Pair<'_> {
         comparison: Comparison,
         right: Operand<'_>,
     ) -> Option<bool> {
-        let is_nan = |own: Operand<'_>| own.number.is_some_and(|own| own.real().is_nan());
+        let is_nan = |side: Operand<'_>| side.number.is_some_and(|number| number.real().is_nan());
         let asks_order = !matches!(comparison, Comparison::Equal | Comparison::Unequal);
         let order = match (left.text.zip(right.text), left.number.zip(right.number)) {
             _ if is_nan(left) || is_nan(right) => None,

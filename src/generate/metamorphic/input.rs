@@ -10,12 +10,14 @@ pub struct ProgramInput(Vec<Option<Datum>>);
 impl ProgramInput {
     /// `names` has the aliases that the row is printed with.
     pub fn source(model: &ParameterModel, values: &[Option<usize>], names: &[String]) -> Self {
-        let data = model.parameters.iter().zip(values).zip(names).map(|((own, value), name)| {
-            let mut datum = own.values[(*value)?].datum.clone();
-            let mark = if datum.is_invalid { model.dialect.invalid_prefix.len_utf8() } else { 0 };
-            name[mark..].clone_into(&mut datum.text.written);
-            Some(datum)
-        });
+        let data =
+            model.parameters.iter().zip(values).zip(names).map(|((parameter, value), name)| {
+                let mut datum = parameter.values[(*value)?].datum.clone();
+                let mark =
+                    if datum.is_invalid { model.dialect.invalid_prefix.len_utf8() } else { 0 };
+                name[mark..].clone_into(&mut datum.text.written);
+                Some(datum)
+            });
         Self(data.collect())
     }
 
@@ -30,11 +32,12 @@ impl ProgramInput {
             };
             let known = model.find(*parameter, &text.written);
             let is_invalid =
-                known.is_some_and(|own| model.parameters[*parameter].values[own].is_invalid());
+                known.is_some_and(|value| model.parameters[*parameter].values[value].is_invalid());
             next.0[*parameter] = Some(Datum { text, number: value.number, is_invalid });
         }
         // What the source should give says nothing about the follow-up.
-        let results = next.0.iter_mut().zip(&model.parameters).filter(|(_, own)| own.is_result);
+        let results =
+            next.0.iter_mut().zip(&model.parameters).filter(|(_, parameter)| parameter.is_result);
         results.for_each(|(datum, _)| *datum = None);
         Some(next)
     }
@@ -47,7 +50,10 @@ impl ProgramInput {
     }
 
     pub fn breaks(&self, model: &ParameterModel) -> bool {
-        model.constraints.iter().any(|own| own.condition.evaluate(self) == Some(false))
+        model
+            .constraints
+            .iter()
+            .any(|constraint| constraint.condition.evaluate(self) == Some(false))
     }
 
     pub fn text(&self, parameter: usize) -> &str {

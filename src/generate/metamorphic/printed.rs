@@ -18,8 +18,9 @@ impl Printed {
     pub fn new(bytes: &[u8], dialect: &ModelDialect) -> Self {
         // Bytes that are not UTF-8 stay distinct, which replacing them would not keep.
         let chunks = bytes.utf8_chunks();
-        let text: String =
-            chunks.map(|own| format!("{}{}", own.valid(), own.invalid().escape_ascii())).collect();
+        let text: String = chunks
+            .map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()))
+            .collect();
         let datum = |text: &str| Datum {
             text: dialect.text(text.to_owned()),
             number: Numeric::parse(text),
@@ -47,7 +48,7 @@ impl Printed {
 
     /// For each token of that word, whether it is a number.
     pub fn shape(&self, position: Option<usize>) -> impl Iterator<Item = bool> {
-        let is_number = |token| Numeric::parse(token).is_some_and(|own| !own.real().is_nan());
+        let is_number = |token| Numeric::parse(token).is_some_and(|number| !number.real().is_nan());
         tokens(&self.word(position).text.written).map(is_number)
     }
 }

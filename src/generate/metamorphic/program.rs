@@ -39,7 +39,7 @@ impl<'a> ProgramUnderTest<'a> {
         let name = words.next().ok_or_else(|| Error::new("--run names no program"))?;
         let mut arguments = words.map(|word| argument(word, model)).collect::<Result<Vec<_>>>()?;
         if arguments.iter().all(|(_, parameter)| parameter.is_none()) {
-            arguments.extend(model.inputs().into_iter().map(|own| (String::new(), Some(own))));
+            arguments.extend(model.inputs().into_iter().map(|input| (String::new(), Some(input))));
         }
         let limits = Limits { time, output_bytes: MOST_OUTPUT_BYTES, stop };
         Ok(Self { model, name, arguments, limits })
@@ -52,7 +52,7 @@ impl<'a> ProgramUnderTest<'a> {
     }
 
     pub(super) fn is_given(&self, parameter: usize) -> bool {
-        self.arguments.iter().any(|(_, own)| *own == Some(parameter))
+        self.arguments.iter().any(|(_, given)| *given == Some(parameter))
     }
 
     pub(super) fn is_stopped(&self) -> bool {
@@ -78,14 +78,18 @@ impl<'a> ProgramUnderTest<'a> {
 
 /// Only `{x}` and `--flag={x}` take a value, so that none ever lands inside a script's text.
 fn argument(word: String, model: &ParameterModel) -> Result<(String, Option<usize>)> {
-    let is_name = |text: &str| text.chars().all(|own| own.is_alphanumeric() || "-_.".contains(own));
+    let is_name = |text: &str| {
+        text.chars().all(|character| character.is_alphanumeric() || "-_.".contains(character))
+    };
     let is_flag = |text: &str| text.starts_with('-') && text.strip_suffix('=').is_some_and(is_name);
     let parts = word.strip_suffix('}').and_then(|word| word.split_once('{'));
     let Some((flag, name)) = parts.filter(|(flag, _)| flag.is_empty() || is_flag(flag)) else {
         return Ok((word, None));
     };
     match model.parameter(name) {
-        Some(own) if !model.parameters[own].is_result => Ok((flag.to_owned(), Some(own))),
+        Some(parameter) if !model.parameters[parameter].is_result => {
+            Ok((flag.to_owned(), Some(parameter)))
+        }
         _ if name.is_empty() || !is_name(name.trim_start_matches('$')) => Ok((word, None)),
         _ => {
             Err(Error::new(format!("--run has {}, which is no input of the model", quoted(&word))))

@@ -86,10 +86,10 @@ impl MetamorphicReport {
     }
 
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.violations.iter().try_for_each(|own| {
-            let (name, expected) = (quoted(&own.relation), printable(&own.expected));
+        self.violations.iter().try_for_each(|violation| {
+            let (name, expected) = (quoted(&violation.relation), printable(&violation.expected));
             writeln!(out, "{name} is violated: expected {expected}")?;
-            writeln!(out, "  source    {}\n  followup  {}", own.source, own.followup)
+            writeln!(out, "  source    {}\n  followup  {}", violation.source, violation.followup)
         })
     }
 

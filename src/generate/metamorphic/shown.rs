@@ -24,7 +24,8 @@ impl ShownRun {
         input: &ProgramInput,
         answer: Result<&Printed, &String>,
     ) -> Self {
-        let named = |own| (model.name(own).to_owned(), input.text(own).to_owned());
+        let named =
+            |parameter| (model.name(parameter).to_owned(), input.text(parameter).to_owned());
         Self {
             input: model.inputs().into_iter().map(named).collect(),
             output: answer.ok().map(|printed| printed.text().to_owned()),

@@ -61,7 +61,7 @@ fn order_integers(left: &str, right: &str) -> Option<Ordering> {
 fn order_digits(left: &str, right: &str) -> Option<Ordering> {
     let are_digits = [left, right]
         .iter()
-        .all(|own| !own.is_empty() && own.bytes().all(|own| own.is_ascii_digit()));
-    let [left, right] = [left, right].map(|own| own.trim_start_matches('0'));
+        .all(|text| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()));
+    let [left, right] = [left, right].map(|text| text.trim_start_matches('0'));
     are_digits.then(|| (left.len(), left).cmp(&(right.len(), right)))
 }

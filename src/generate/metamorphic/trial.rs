@@ -19,7 +19,9 @@ pub fn require_relations(model: &ParameterModel, program: &ProgramUnderTest<'_>)
             .fix("add one, such as RELATION \"even\" SET [x] = -[x] EXPECT followup = source;"));
     }
     for relation in &model.relations {
-        if let Some((unseen, _)) = relation.changes.iter().find(|own| !program.is_given(own.0)) {
+        if let Some((unseen, _)) =
+            relation.changes.iter().find(|change| !program.is_given(change.0))
+        {
             let name = quoted(&model.parameters[*unseen].name);
             let error =
                 relation.place.error(format!("this sets {name}, which --run does not pass on"));
@@ -73,14 +75,15 @@ fn follow_up(
             let answer = program.run(&next)?;
             match answer
                 .as_ref()
-                .map_or(RelationVerdict::Violated, |own| check(relation, input, source, own))
+                .map_or(RelationVerdict::Violated, |output| check(relation, input, source, output))
             {
                 RelationVerdict::Skipped(reason) => reason,
                 RelationVerdict::Holds => {
                     tally.checked += 1;
                     tally.unchanged += usize::from(!next.differs_from(input, relation));
-                    tally.has_output |= answer
-                        .is_ok_and(|own| [source, &own].iter().any(|own| !own.text().is_empty()));
+                    tally.has_output |= answer.is_ok_and(|output| {
+                        [source, &output].iter().any(|printed| !printed.text().is_empty())
+                    });
                     return Ok(None);
                 }
                 RelationVerdict::Violated => {

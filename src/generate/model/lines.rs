@@ -54,7 +54,7 @@ fn starts_statement(text: &str, model: &ParameterModel) -> bool {
     } else {
         let upper = text.to_uppercase();
         let has_operand =
-            ["[", "\"", "ISNEGATIVE", "ISPOSITIVE"].iter().any(|own| upper.contains(own));
+            ["[", "\"", "ISNEGATIVE", "ISPOSITIVE"].iter().any(|marker| upper.contains(marker));
         let is_ended = (opens || text.contains('(')) && text.ends_with(';');
         names_parameter || (opens && has_operand) || is_ended
     }

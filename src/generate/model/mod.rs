@@ -53,8 +53,9 @@ impl ParameterModel {
         let (key, number) = (self.dialect.key(name), Numeric::parse(name));
         let values = &self.parameters[parameter].values;
         let fits = values.iter().enumerate().filter_map(|(position, value)| {
-            let is_other = !value.names.iter().any(|own| own == name);
-            let is_unlike = is_other && !value.names.iter().any(|own| self.dialect.key(own) == key);
+            let is_other = !value.names.iter().any(|alias| alias == name);
+            let is_unlike =
+                is_other && !value.names.iter().any(|alias| self.dialect.key(alias) == key);
             let fits = !is_unlike || (number.is_some() && number == value.datum.number);
             fits.then_some((is_unlike, is_other, value.is_invalid() != is_invalid, position))
         });
@@ -106,7 +107,7 @@ impl Vocabulary for ParameterModel {
     }
 
     fn inputs(&self) -> Vec<usize> {
-        (0..self.parameters.len()).filter(|&own| !self.parameters[own].is_result).collect()
+        (0..self.parameters.len()).filter(|&at| !self.parameters[at].is_result).collect()
     }
 
     fn text_value(&self, parameter: usize) -> Option<&str> {

@@ -12,7 +12,7 @@ fn model(text: &str) -> ParameterModel {
 fn accepted(parameter: usize, rule: &str) -> String {
     let model = model(&format!("{HEAD}{rule}"));
     let obeys = |&value: &usize| {
-        let value_of = |own| Some(if own == parameter { value } else { 0 });
+        let value_of = |asked| Some(if asked == parameter { value } else { 0 });
         model.evaluate(&model.constraints[0].condition, value_of).unwrap()
     };
     let values = (0..model.parameters[parameter].values.len()).filter(obeys);
@@ -107,7 +107,10 @@ fn a_partial_row_is_decided_only_as_all_its_completions_are() {
     );
     let verdicts = |n, m| -> Vec<Option<bool>> {
         let all = model.constraints.iter();
-        all.map(|own| model.evaluate(&own.condition, |parameter| [n, None, m][parameter])).collect()
+        all.map(|constraint| {
+            model.evaluate(&constraint.condition, |parameter| [n, None, m][parameter])
+        })
+        .collect()
     };
     assert_eq!(verdicts(None, None), [None, None]);
     assert_eq!(verdicts(None, Some(0)), [Some(true), None]);

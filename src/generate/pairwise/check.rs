@@ -51,7 +51,7 @@ pub fn check(
 fn check_row(space: &Space, row: &Row) -> Result<Option<usize>, &'static str> {
     let columns = &space.columns;
     if row.len() != columns.len()
-        || row.iter().zip(columns).any(|(&at, own)| at as usize >= own.size())
+        || row.iter().zip(columns).any(|(&at, column)| at as usize >= column.size())
     {
         return Err("a row lacks a value");
     }

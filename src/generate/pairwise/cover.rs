@@ -27,9 +27,9 @@ pub fn cover(
     let mut whole = PartRows { seed_rows: vec![None; seeds.len()], ..PartRows::default() };
     let (mut meter, mut tuples) = (*meter, jobs.values().map(|job| job.tuples).sum());
     for (invalid, job) in jobs {
-        let own: Vec<&Row> = job.seeds.iter().map(|&seed| &seeds[seed]).collect();
+        let job_seeds: Vec<&Row> = job.seeds.iter().map(|&seed| &seeds[seed]).collect();
         let share = meter.share(job.tuples, tuples);
-        let part = Subspace::new(space, invalid).cover(sets, &job.sets, &own, &share)?;
+        let part = Subspace::new(space, invalid).cover(sets, &job.sets, &job_seeds, &share)?;
         for (&seed, row) in job.seeds.iter().zip(part.seed_rows) {
             whole.seed_rows[seed] = row.map(|row| whole.rows.len() + row);
         }
@@ -97,8 +97,8 @@ pub fn usable_seeds(
     for (invalid, job) in
         jobs(space, &[], seeds).into_iter().filter(|(_, job)| !job.seeds.is_empty())
     {
-        let own: Vec<&Row> = job.seeds.iter().map(|&seed| &seeds[seed]).collect();
-        let answers = Subspace::new(space, invalid).admits(&own, meter)?;
+        let job_seeds: Vec<&Row> = job.seeds.iter().map(|&seed| &seeds[seed]).collect();
+        let answers = Subspace::new(space, invalid).admits(&job_seeds, meter)?;
         job.seeds.iter().zip(answers).for_each(|(&seed, answer)| is_usable[seed] = answer);
     }
     let (usable, skipped): (Vec<usize>, _) = (0..seeds.len()).partition(|&seed| is_usable[seed]);

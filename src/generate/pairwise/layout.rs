@@ -44,14 +44,14 @@ impl TupleLayout {
                 stride *= sizes[column];
             }
             let first = starts[index];
-            for own in &terms {
-                let column = own.column as usize;
+            for member in &terms {
+                let column = member.column as usize;
                 links[column].push(SetMembership {
                     set: index as u32,
-                    stride: own.stride,
+                    stride: member.stride,
                     first: first as u32,
                 });
-                partners[column].extend(terms.iter().filter(|term| term.column != own.column));
+                partners[column].extend(terms.iter().filter(|term| term.column != member.column));
                 partners[column].resize(links[column].len() * (width - 1), ColumnStride::default());
             }
             starts.push(first + stride);

@@ -36,7 +36,7 @@ impl CoveringArray {
         // The checker saw the constraints in pieces. These are the model's own.
         let obeys = |row: &Row| {
             let verdict = |condition| model.evaluate(condition, |at| Some(row[at] as usize));
-            model.constraints.iter().all(|own| verdict(&own.condition) == Some(true))
+            model.constraints.iter().all(|constraint| verdict(&constraint.condition) == Some(true))
         };
         if !rows.iter().all(obeys) {
             return Err(PairwiseFailure::Fault("a row breaks a constraint"));
@@ -117,7 +117,9 @@ fn warnings(
             format!("skipped {count} against a constraint or with two invalid values, on {lines}");
         warnings.push(Warning::new("invalid-seed", message));
     }
-    if !model.submodels.is_empty() && model.parameters.iter().any(|own| own.order.is_some()) {
+    if !model.submodels.is_empty()
+        && model.parameters.iter().any(|parameter| parameter.order.is_some())
+    {
         let message = "the orders of single parameters have no effect in a model with sub-models";
         warnings.push(Warning::new("unused-order", message));
     }

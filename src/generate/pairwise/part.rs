@@ -42,7 +42,7 @@ pub struct PartRows {
 impl<'s, 'a> Subspace<'s, 'a> {
     pub fn new(space: &'s Space<'a>, invalid: Option<Assignment>) -> Self {
         let values = |column: usize| match invalid {
-            Some((own, value)) if own == column => vec![value],
+            Some((invalid_column, value)) if invalid_column == column => vec![value],
             _ => (0..space.columns[column].size() as Level)
                 .filter(|&value| !space.is_invalid((column, value)))
                 .collect(),
@@ -142,10 +142,10 @@ impl<'s, 'a> Subspace<'s, 'a> {
     }
 
     fn inward(&self, seed: &[Level]) -> Row {
-        let own = |(value, values): (&Level, &Vec<Level>)| {
+        let position = |(value, values): (&Level, &Vec<Level>)| {
             values.binary_search(value).map_or(FREE, |at| at as Level)
         };
-        seed.iter().zip(self.values.iter()).map(own).collect()
+        seed.iter().zip(self.values.iter()).map(position).collect()
     }
 
     fn outward(&self, row: Row) -> Row {

@@ -54,8 +54,8 @@ impl<'a> PairwisePlan<'a> {
         } else {
             for submodel in submodels {
                 let (order, columns) = (submodel_order(&submodel, strength)?, submodel.parameters);
-                let own = sets.choose(&columns, order, |_| true).map_err(explain)?.to_vec();
-                plan.bundles.push(Bundle { columns, sets: own });
+                let chosen = sets.choose(&columns, order, |_| true).map_err(explain)?.to_vec();
+                plan.bundles.push(Bundle { columns, sets: chosen });
             }
             let inputs: Vec<usize> = (0..homes.len()).filter(is_input).collect();
             across(&mut sets, &inputs, &homes, strength).map_err(explain)?;

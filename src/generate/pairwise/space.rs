@@ -83,7 +83,7 @@ pub fn filled(row: &[Level]) -> impl Iterator<Item = Assignment> + '_ {
 
 /// Whether `row` has every value of `partial`.
 pub fn extends(row: &[Level], partial: &[Level]) -> bool {
-    row.iter().zip(partial).all(|(&own, &wanted)| wanted == FREE || own == wanted)
+    row.iter().zip(partial).all(|(&cell, &wanted)| wanted == FREE || cell == wanted)
 }
 
 /// Why there are no rows.

@@ -46,10 +46,10 @@ fn bundled(
     meter: &PairwiseMeter,
 ) -> Result<(ColumnGroup, u64), PairwiseFailure> {
     let Bundle { columns, sets } = bundle;
-    let own = |seed: &Row| -> Row {
+    let restricted = |seed: &Row| -> Row {
         (0..seed.len()).map(|at| if columns.contains(&at) { seed[at] } else { FREE }).collect()
     };
-    let seeds = cover::essential(&seeds.iter().map(own).collect::<Vec<_>>());
+    let seeds = cover::essential(&seeds.iter().map(restricted).collect::<Vec<_>>());
     let covering = cover::cover(&plan.space, sets, &seeds, meter)?;
     let (order, bound) = (plan.strength, covering.unseeded_bound);
     let mut unit = ColumnGroup { columns: columns.clone(), rows: Vec::new(), order, bound };
@@ -71,9 +71,9 @@ fn combine(
     sets.by_orders(&units.iter().map(|unit| unit.order).collect::<Vec<_>>())?;
     let lift = |seed: &Row| -> Row {
         let value = |unit: &ColumnGroup| {
-            let own =
-                Some(unit.project(seed)).filter(|own| own.iter().any(|&cell| cell != FREE))?;
-            unit.rows.iter().position(|row| extends(row, &own))
+            let projected = Some(unit.project(seed))
+                .filter(|projected| projected.iter().any(|&cell| cell != FREE))?;
+            unit.rows.iter().position(|row| extends(row, &projected))
         };
         units.iter().map(|unit| value(unit).map_or(FREE, |at| at as Level)).collect()
     };

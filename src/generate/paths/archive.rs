@@ -113,7 +113,7 @@ impl BranchArchive {
         }
         let outcome = reduce(&builder.build()?, &Options::default())?;
         candidates.retain(|(_, (rank, _))| outcome.selected().contains(&rank.to_string()));
-        let kept = candidates.into_iter().map(|(own, (_, point))| (point.clone(), own.clone()));
+        let kept = candidates.into_iter().map(|(path, (_, point))| (point.clone(), path.clone()));
         Ok((kept.collect(), outcome.is_optimal()))
     }
 }

@@ -33,10 +33,12 @@ pub fn cover(
     loop {
         let wanted = wanted(&search.subject.decisions, function, &archive);
         let progress = |branch: &Branch| &archive.branches[branch.index()];
-        let missing: Vec<_> = wanted.iter().filter(|own| !progress(own).is_reached).collect();
+        let missing: Vec<_> = wanted.iter().filter(|branch| !progress(branch).is_reached).collect();
         on_progress(wanted.len() - missing.len(), wanted.len());
         let untried = missing.iter().filter(|branch| !tried.contains(**branch));
-        let next = untried.filter_map(|&&own| Some((own, progress(&own).witness.clone()?))).next();
+        let next = untried
+            .filter_map(|&&branch| Some((branch, progress(&branch).witness.clone()?)))
+            .next();
         if let Some((branch, witness)) = next {
             tried.insert(branch);
             approach(search, &mut archive, branch, witness)?;
@@ -47,7 +49,8 @@ pub fn cover(
     let wanted = wanted(&search.subject.decisions, function, &archive);
     let (kept, is_minimum) = archive.reduced()?;
     let (inputs, expected) = kept.into_iter().unzip();
-    let branches = wanted.into_iter().map(|own| (own, archive.branches[own.index()].clone()));
+    let branches =
+        wanted.into_iter().map(|branch| (branch, archive.branches[branch.index()].clone()));
     let (branches, candidates) = (branches.collect(), archive.candidates());
     Ok((inputs, Achieved::Branches { branches, expected, candidates, is_minimum }))
 }
@@ -66,8 +69,8 @@ fn approach(
         points.iter().zip(search.probe(&points)?).for_each(|(at, run)| archive.note(at, &run));
         match &archive.branches[branch.index()] {
             BranchProgress { is_reached: true, .. } => return Ok(()),
-            BranchProgress { witness: Some(own), .. } if own.score < witness.score => {
-                witness = own.clone()
+            BranchProgress { witness: Some(closer), .. } if closer.score < witness.score => {
+                witness = closer.clone()
             }
             _ => break,
         }

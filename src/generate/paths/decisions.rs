@@ -72,9 +72,9 @@ impl Decisions {
     pub fn table(&self) -> String {
         let (mut text, mut function) = (String::new(), "");
         for branch in self.branches().into_iter().filter(|branch| branch.outcome()) {
-            let own = self.function(branch.decision());
-            if std::mem::replace(&mut function, own) != own {
-                text += &format!("{own}\n");
+            let name = self.function(branch.decision());
+            if std::mem::replace(&mut function, name) != name {
+                text += &format!("{name}\n");
             }
             text += &format!("  {:<7} {}\n", self.place(branch), self.source(branch));
         }
@@ -101,9 +101,9 @@ impl Decisions {
             Error::new(format!("expected a line and T or F, not {}", quoted(word))).fix(HOW)
         })?;
         let is_meant = |branch: &&Branch| {
-            let own = self.of(**branch);
-            own.line == line
-                && column.is_none_or(|at| at == own.column)
+            let decision = self.of(**branch);
+            decision.line == line
+                && column.is_none_or(|at| at == decision.column)
                 && branch.outcome() == outcome
         };
         match all.iter().filter(is_meant).copied().collect::<Vec<_>>()[..] {

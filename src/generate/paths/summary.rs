@@ -18,12 +18,14 @@ impl PathFindings {
                 format!("Took the path {} after {evaluations}.", self.shown(target))
             }
             Achieved::Path { target, closest, .. } => {
-                let closest = closest.as_ref().map(|own| self.departure(own, target, space));
+                let closest =
+                    closest.as_ref().map(|nearest| self.departure(nearest, target, space));
                 let (path, closest) = (self.shown(target), closest.unwrap_or_default());
                 format!("No input took the path {path} in {evaluations}.{closest}")
             }
             Achieved::Branches { branches, candidates, is_minimum, .. } => {
-                let missing: Vec<_> = branches.iter().filter(|(_, own)| !own.is_reached).collect();
+                let missing: Vec<_> =
+                    branches.iter().filter(|(_, progress)| !progress.is_reached).collect();
                 let (all, reached) = (grouped(branches.len()), branches.len() - missing.len());
                 let mut text = match (branches.len(), missing.len()) {
                     (0, _) => format!("Found no branches in {evaluations}."),
@@ -37,7 +39,7 @@ impl PathFindings {
                     0 => "\nNo call ended, so there is no test.".to_owned(),
                     _ => format!("\nKept {kept} of {all} with different branches{proof}."),
                 };
-                text.extend(missing.iter().map(|(branch, own)| self.miss(*branch, own)));
+                text.extend(missing.iter().map(|(branch, progress)| self.miss(*branch, progress)));
                 text
             }
         }
@@ -52,7 +54,8 @@ impl PathFindings {
 
     fn departure(&self, closest: &Closest, target: &[Branch], space: &InputSpace) -> String {
         let name = |branch| self.decisions.name(branch);
-        let instead = closest.instead.map_or("ends".into(), |own| format!("takes {}", name(own)));
+        let instead =
+            closest.instead.map_or("ends".into(), |taken| format!("takes {}", name(taken)));
         let (followed, wanted) = (counted(closest.followed, "decision"), target[closest.followed]);
         let (input, wanted) = (space.shown(&closest.point), name(wanted));
         format!(

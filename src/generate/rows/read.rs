@@ -74,17 +74,17 @@ impl GivenRows {
         model: &ParameterModel,
     ) -> Result<()> {
         if columns.iter().all(Option::is_none) {
-            let names = examples(model.parameters.iter().map(|own| &own.name));
+            let names = examples(model.parameters.iter().map(|parameter| &parameter.name));
             let message = format!("expected a header of parameters, found {}", examples(header));
             return Err(Error::new(message).fix(format!("the model has {names}")));
         }
         let (mut is_seen, mut unknown) = (vec![false; model.parameters.len()], Vec::new());
         for (label, parameter) in header.iter().zip(columns) {
             match *parameter {
-                Some(own) if is_seen[own] => {
+                Some(parameter) if is_seen[parameter] => {
                     return Err(Error::new(format!("two columns are named {}", quoted(label))));
                 }
-                Some(own) => is_seen[own] = true,
+                Some(parameter) => is_seen[parameter] = true,
                 None => unknown.extend(Some(label).filter(|label| !label.trim().is_empty())),
             }
         }
@@ -106,14 +106,15 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = Result<(u64, Strin
         .from_reader(text.as_bytes());
     let placed = |record: StringRecord| {
         // A record's position is before the empty lines that precede it.
-        let (line, byte) =
-            record.position().map_or((1, 0), |own| (own.line(), own.byte() as usize));
+        let (line, byte) = record
+            .position()
+            .map_or((1, 0), |position| (position.line(), position.byte() as usize));
         let empty_lines = text.bytes().skip(byte).take_while(|&byte| byte == b'\n').count();
         (line + empty_lines as u64, record)
     };
     reader
         .into_records()
-        .filter(|own| !matches!(own, Ok(own) if own.iter().all(|cell| cell.trim().is_empty())))
+        .filter(|record| !matches!(record, Ok(cells) if cells.iter().all(|cell| cell.trim().is_empty())))
         .map(move |record| record.map(placed).map_err(|error| Error::new(error.to_string())))
 }
 

@@ -29,7 +29,8 @@ struct Named<'a>(&'a ParameterModel, &'a [String]);
 
 impl Serialize for Named<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.parameters.iter().map(|own| &own.name).zip(self.1))
+        serializer
+            .collect_map(self.0.parameters.iter().map(|parameter| &parameter.name).zip(self.1))
     }
 }
 
@@ -44,7 +45,8 @@ struct Document<'a, T> {
 
 /// Aliases take turns. `None` is a result that the constraints leave open.
 pub fn spell(model: &ParameterModel, rows: &[Vec<Option<usize>>]) -> Vec<Vec<String>> {
-    let mut turns: Vec<_> = model.parameters.iter().map(|own| vec![0; own.values.len()]).collect();
+    let mut turns: Vec<_> =
+        model.parameters.iter().map(|parameter| vec![0; parameter.values.len()]).collect();
     let mut spell = |(parameter, value): (usize, &Option<usize>)| {
         let Some(value) = *value else { return "?".to_owned() };
         turns[parameter][value] += 1;
@@ -61,7 +63,8 @@ pub fn write(
     rows: &[Vec<String>],
     more: &impl Serialize,
 ) -> io::Result<()> {
-    let header: Vec<String> = model.parameters.iter().map(|own| own.name.clone()).collect();
+    let header: Vec<String> =
+        model.parameters.iter().map(|parameter| parameter.name.clone()).collect();
     let mut lines = [&header].into_iter().chain(rows);
     match layout {
         RowsLayout::Tsv => match lines.clone().flatten().find(|text| text.contains(['\t', '\n'])) {

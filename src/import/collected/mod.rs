@@ -128,10 +128,10 @@ pub fn suspect_import_hits(matrix: &mut Matrix, among: &[RequirementId]) {
     }
     for measured in by_file.values() {
         let is_shared = |&at: &_| measured.iter().all(|&test| matrix.rows.get(test).contains(at));
-        let own =
+        let unshared =
             Mask::of(matrix.requirements.len(), among.iter().copied().filter(|at| !is_shared(at)));
         for &test in measured {
-            let has_none = matrix.rows.get(test).count_within(&own) == 0;
+            let has_none = matrix.rows.get(test).count_within(&unshared) == 0;
             matrix.details.test_mut(test).has_only_import_hits |= has_none;
         }
     }

@@ -168,13 +168,14 @@ pub fn apply(
     let most = if is_glance { MOST_GLANCED } else { usize::MAX };
     let names: [Vec<&str>; 2] =
         [matrix.tests().take(most).collect(), matrix.requirements().take(most).collect()];
-    let own = |side: Side, at: usize| match &own_parts {
+    let own_part = |side: Side, at: usize| match &own_parts {
         Some(parts) => parts[side as usize][at].clone(),
         None => 0..names[side as usize][at].len(),
     };
     let cells = Side::BOTH.map(|side| {
-        let all = names[side as usize].iter().enumerate().map(|(at, name)| &name[own(side, at)]);
-        let heading = columns.naming(side).own.map_or("", |at| columns.label(at));
+        let all =
+            names[side as usize].iter().enumerate().map(|(at, name)| &name[own_part(side, at)]);
+        let heading = columns.naming(side).main.map_or("", |at| columns.label(at));
         Cells::new(all.collect(), heading::is_plural(heading))
     });
     let found = cells.each_ref().map(Cells::as_lists);
@@ -199,12 +200,12 @@ pub fn apply(
     let renamed = Side::BOTH.map(|side| {
         let reading = if is_split(side) { found[side as usize].0 } else { WHOLE };
         let rename = |(at, name): (usize, &&str)| {
-            let own = own(side, at);
+            let part = own_part(side, at);
             let pieces = reading
-                .names(&name[own.clone()])
+                .names(&name[part.clone()])
                 .into_iter()
                 .filter(|it| !cells[side as usize].is_placeholder(it));
-            pieces.map(|piece| [&name[..own.start], piece, &name[own.end..]].concat()).collect()
+            pieces.map(|piece| [&name[..part.start], piece, &name[part.end..]].concat()).collect()
         };
         names[side as usize].iter().enumerate().map(rename).collect()
     });

@@ -73,19 +73,19 @@ impl Compound {
     /// `table` has the values by column.
     pub fn of(columns: &Columns, side: Side, table: &mut FxHashMap<usize, Values>) -> Self {
         let naming = columns.naming(side);
-        let own = naming.own.expect("the rows have names");
+        let main = naming.main.expect("the rows have names");
         let heading = |at| Heading::of(columns.label(at));
         let is_scope = |at| matches!(heading(at), Heading::Scope(_) | Heading::Subject);
         // People and pandas write a file only in the first of its rows.
-        for (_, values) in table.iter_mut().filter(|&(&at, _)| at < own && is_scope(at)) {
+        for (_, values) in table.iter_mut().filter(|&(&at, _)| at < main && is_scope(at)) {
             values.fill_down(|_| true);
         }
-        let own_names = &table[&own].names;
+        let own_names = &table[&main].names;
         // Other parts of the run, or other cells' lists, may have the same names in other scopes.
         let needs_scope = columns.is_shard
-            || heading(own) == Heading::Requirement(HeadingKind::Place)
+            || heading(main) == Heading::Requirement(HeadingKind::Place)
             || ids(own_names.len()).any(|id| cell_lists::may_be_list(own_names.get(id)));
-        let (mut keys, mut parts) = (table[&own].rows.clone(), vec![own]);
+        let (mut keys, mut parts) = (table[&main].rows.clone(), vec![main]);
         for &at in &naming.qualifiers {
             let values = &table[&at].rows;
             let is_needed = naming.is_stated || (needs_scope && is_scope(at));
@@ -107,7 +107,7 @@ impl Compound {
                 if !name.is_empty() && !value.is_empty() {
                     name.push_str(joint);
                 }
-                if at == own {
+                if at == main {
                     *own_range = name.len()..name.len() + value.len();
                 }
                 name.push_str(value);

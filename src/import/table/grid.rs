@@ -102,17 +102,17 @@ fn made_names(
     qualifiers: &[String],
     found: &mut TableFindings,
 ) -> Option<Vec<String>> {
-    let Some(own) = columns.with_role(ColumnRole::Name).next() else {
+    let Some(name_column) = columns.with_role(ColumnRole::Name).next() else {
         return Some((1..=names.len()).map(|number| number.to_string()).collect());
     };
     let side = if columns.are_tests { Side::Requirement } else { Side::Test };
-    found.parts[side as usize] = vec![own];
+    found.parts[side as usize] = vec![name_column];
     let count =
         Some(columns.with_role(ColumnRole::Qualifier).count()).filter(|&count| count > 0)?;
     let values = |first| qualifiers.iter().skip(first).step_by(count).map(String::as_str).collect();
     let mut table: FxHashMap<usize, Values> =
         columns.with_role(ColumnRole::Qualifier).zip((0..).map(values)).collect();
-    table.insert(own, names.iter().copied().collect());
+    table.insert(name_column, names.iter().copied().collect());
     let Compound { keys, names, parts } = Compound::of(columns, side, &mut table);
     found.parts[side as usize] = parts;
     let name =

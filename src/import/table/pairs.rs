@@ -37,7 +37,7 @@ pub fn read(
         true => wide_pairs::read(body, columns, notation)?,
         false => PairTable {
             builder: body.read(MatrixBuilder::new(), || PairRows::new(columns, notation))?,
-            parts: Side::BOTH.map(|side| Vec::from_iter(columns.naming(side).own)),
+            parts: Side::BOTH.map(|side| Vec::from_iter(columns.naming(side).main)),
             own_parts: None,
         },
     };

@@ -44,7 +44,7 @@ impl<'t> Sample<'t> {
     ) -> Self {
         // A table may start to the right of an empty margin.
         let margin = || head.rows().take(MOST_ROWS).map(|row| row.indent).min().unwrap_or(0);
-        let stated = Side::BOTH.into_iter().find_map(|side| columns.naming(side).own);
+        let stated = Side::BOTH.into_iter().find_map(|side| columns.naming(side).main);
         let name_column = stated.or_else(|| columns.find(keywords::is_test)).unwrap_or_else(margin);
         let is_kept = |row: &RowOutline<'_>| !skipped.takes(row.cells(), name_column);
         let mut rows: Vec<_> = head.rows().take(MOST_ROWS).filter(is_kept).collect();

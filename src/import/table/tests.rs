@@ -67,9 +67,10 @@ fn by_csv_crate(text: &str, separator: u8) -> Content {
 fn awkward_name(id: usize, separator: char, rng: &mut Stream) -> String {
     let pieces =
         ["a", "\"", "\"\"", ",", ";", "\n", "\r\n", ",0,1\n", "é", " ", "\u{feff}", "\n\n"];
-    let mut own = stream(id as u64, 1);
-    let middle: String =
-        (0..own.random_range(0..4)).map(|_| *pieces.choose(&mut own).unwrap()).collect();
+    let mut name_random = stream(id as u64, 1);
+    let middle: String = (0..name_random.random_range(0..4))
+        .map(|_| *pieces.choose(&mut name_random).unwrap())
+        .collect();
     let name = format!("{}n{middle}{id}", if id % 7 == 6 { "\u{feff}" } else { "" });
     match rng.random_range(0..8) {
         _ if name.contains([separator, '\n']) => format!("\"{}\"", name.replace('"', "\"\"")),

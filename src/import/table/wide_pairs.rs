@@ -55,11 +55,11 @@ fn text_columns(columns: &Columns) -> impl Iterator<Item = usize> {
 
 fn fill_down(columns: &Columns, text: &mut FxHashMap<usize, Values>) {
     let namings = Side::BOTH.map(|side| columns.naming(side));
-    let first = namings.into_iter().min_by_key(|naming| naming.own).expect("there are two sides");
-    let own = first.own.expect("pairs have names");
-    let gaps: Vec<bool> = text[&own].rows.iter().map(|&value| is_blank(value)).collect();
+    let first = namings.into_iter().min_by_key(|naming| naming.main).expect("there are two sides");
+    let main = first.main.expect("pairs have names");
+    let gaps: Vec<bool> = text[&main].rows.iter().map(|&value| is_blank(value)).collect();
     for (_, values) in
-        text.iter_mut().filter(|(at, _)| **at == own || first.qualifiers.contains(at))
+        text.iter_mut().filter(|(at, _)| **at == main || first.qualifiers.contains(at))
     {
         values.fill_down(|row| gaps[row]);
     }
@@ -96,8 +96,8 @@ fn build(table: &Table, tests: Compound, requirements: Compound) -> Result<PairT
     for (row, (&test, &requirement)) in tests.keys.iter().zip(&requirements.keys).enumerate() {
         let requirement = (!is_blank(requirement)).then(|| {
             *Option::get_or_insert_with(requirement_ids.grown_to(requirement), || {
-                let (label, own) = &requirements.names[requirement];
-                own_parts[1].push(own.clone());
+                let (label, own_part) = &requirements.names[requirement];
+                own_parts[1].push(own_part.clone());
                 builder.new_requirement(label)
             })
         });
@@ -106,9 +106,9 @@ fn build(table: &Table, tests: Compound, requirements: Compound) -> Result<PairT
             continue;
         }
         let test = *Option::get_or_insert_with(test_ids.grown_to(test), || {
-            let (name, own) = &tests.names[test];
+            let (name, own_part) = &tests.names[test];
             let test = builder.test_id(name);
-            own_parts[0].resize(builder.test_count(), own.clone());
+            own_parts[0].resize(builder.test_count(), own_part.clone());
             test
         });
         builder.hits_of(test).extend(requirement.filter(|_| !table.misses[row]));

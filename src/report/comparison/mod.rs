@@ -27,7 +27,7 @@ pub fn write(out: &mut dyn Write, study: &Study) -> io::Result<()> {
     let subjects = study
         .subjects
         .iter()
-        .map(|own| (tables::subject(study, own), plots::of_subject(study, own)));
+        .map(|subject| (tables::subject(study, subject), plots::of_subject(study, subject)));
     let sections = across.into_iter().chain(subjects).collect();
     Page { study, legend: tables::legend(study), sections }.write_into(out)
 }

@@ -22,8 +22,8 @@ pub fn across(study: &Study) -> Vec<Plot> {
         let is_time = quantity.measure.is_time();
         let of = if is_time { "each subject's median" } else { "each subject's mean" };
         quantity.boxes(study, of, |at| {
-            let spreads = study.subjects.iter().filter_map(|own| quantity.spread(own, at));
-            Spread::of(spreads.map(|own| if is_time { own.median } else { own.mean }))
+            let spreads = study.subjects.iter().filter_map(|subject| quantity.spread(subject, at));
+            Spread::of(spreads.map(|spread| if is_time { spread.median } else { spread.mean }))
         })
     };
     Quantity::all(study).map(plot).chain(study.rankings.iter().map(diagram)).collect()

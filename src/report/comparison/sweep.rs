@@ -10,12 +10,12 @@ use crate::study::compare::{Study, SubjectDigest};
 use crate::study::statistics::mean;
 
 pub fn of_subject(study: &Study, subject: &SubjectDigest, quantity: &Quantity) -> Plot {
-    let shares = subject.algorithms.iter().map(|own| own.typical(quantity.measure));
+    let shares = subject.algorithms.iter().map(|digest| digest.typical(quantity.measure));
     plot(study, slice::from_ref(subject), quantity, shares.collect())
 }
 
 pub fn across(study: &Study, quantity: &Quantity) -> Plot {
-    let shares = study.across.iter().map(|own| own.share(quantity.measure));
+    let shares = study.across.iter().map(|across| across.share(quantity.measure));
     plot(study, &study.subjects, quantity, shares.collect())
 }
 
@@ -29,9 +29,9 @@ fn plot(
     let (title, places) = budgets(&study.plan.budgets, subjects);
     let entrants = &study.plan.entrants;
     let line = |at: usize| {
-        let own = places.iter().zip(shares.chunks(entrants.len()));
+        let by_budget = places.iter().zip(shares.chunks(entrants.len()));
         let mut points: Vec<_> =
-            own.filter_map(|(&x, shares)| Some((x, shares[at]? * quantity.factor))).collect();
+            by_budget.filter_map(|(&x, shares)| Some((x, shares[at]? * quantity.factor))).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         Series { label: entrants[at].name.clone(), points }
     };

@@ -19,7 +19,8 @@ pub struct Boxes {
 impl Boxes {
     /// A sample with no values keeps its row, so that rows match from plot to plot.
     pub fn new(title: &str, scale: AxisScale, samples: Vec<(String, Option<Spread>)>) -> Self {
-        let ends = samples.iter().flat_map(|(_, spread)| spread).flat_map(|own| [own.min, own.max]);
+        let ends =
+            samples.iter().flat_map(|(_, spread)| spread).flat_map(|span| [span.min, span.max]);
         Self { axis: Axis::around(title, scale, ends), samples }
     }
 

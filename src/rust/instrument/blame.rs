@@ -142,9 +142,9 @@ impl Blame<'_> {
                 }
                 // No code can be added to this function, as when an attribute makes it `const`.
                 (_, RewriteShape::Entry) if at == 0 && is_within => {
-                    let own =
+                    let of_function =
                         self.schema.rewrites.iter().filter(|it| it.function == rewrite.function);
-                    Some(own.flat_map(|it| self.withdrawals(it)).collect())
+                    Some(of_function.flat_map(|it| self.withdrawals(it)).collect())
                 }
                 _ => None,
             }

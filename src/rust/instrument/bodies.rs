@@ -106,29 +106,31 @@ fn of_path(path: &Path) -> Vec<ReturnValue> {
     let (name, arguments) = (last_name(path), type_arguments(path));
     let names: Vec<_> = path.segments.iter().map(|it| it.ident.to_string()).collect();
     let full = format!("{}{}", path.leading_colon.map_or("", |_| "::"), names.join("::"));
-    let own =
+    let associated =
         |call: &str| ReturnValue::spelled(&format!("{name}::{call}"), &format!("{full}::{call}"));
     let collected =
         ReturnValue::spelled(&format!("{name}::from_iter([@])"), "$FromIterator::from_iter([@])");
-    let empty = vec![own("new()")];
+    let empty = vec![associated("new()")];
     match (name.as_str(), arguments.as_slice()) {
-        ("String", []) => vec![own("new()"), ReturnValue::new("\"xyzzy\".into()")],
+        ("String", []) => vec![associated("new()"), ReturnValue::new("\"xyzzy\".into()")],
         ("Result", []) => listed(&["$Ok($Default::default())"]),
         ("Result", [value, ..]) => wrapped("$Ok(@)", value),
         ("Option", [value]) => [listed(&["$None"]), wrapped("$Some(@)", value)].concat(),
         ("Vec", [item]) => [listed(&["$vec![]"]), wrapped("$vec![@]", item)].concat(),
         ("Cow", [target]) if is_unsized(target) => {
             let code = format!("{full}::Owned($From::from(&*@))");
-            let forms =
-                [own("Borrowed(@)"), ReturnValue::spelled("Cow::Owned(@.to_owned())", &code)];
+            let forms = [
+                associated("Borrowed(@)"),
+                ReturnValue::spelled("Cow::Owned(@.to_owned())", &code),
+            ];
             forms.map(|it| it.around_each(&of_reference(target))).concat()
         }
-        ("Cow", [target]) => own("Owned(@)").around_each(&of_type(target)),
+        ("Cow", [target]) => associated("Owned(@)").around_each(&of_type(target)),
         ("Box" | "Rc" | "Arc", [target]) if is_unsized(target) => {
             ReturnValue::new("$From::from(&*@)").around_each(&of_reference(target))
         }
         ("Box" | "Rc" | "Arc" | "Cell" | "RefCell" | "Mutex" | "RwLock", [value]) => {
-            own("new(@)").around_each(&of_type(value))
+            associated("new(@)").around_each(&of_type(value))
         }
         ("BinaryHeap" | "BTreeSet" | "HashSet" | "LinkedList" | "VecDeque", [item]) => {
             [empty, collected.around_each(&of_type(item))].concat()
@@ -139,7 +141,7 @@ fn of_path(path: &Path) -> Vec<ReturnValue> {
         (name, _) if name.starts_with("NonZero") => {
             let is_unsigned = path.to_token_stream().to_string().contains("< u");
             let count = if is_unsigned || name.starts_with("NonZeroU") { 1 } else { 2 };
-            own("new(@).unwrap()").around_each(&listed(&["1", "-1"][..count]))
+            associated("new(@).unwrap()").around_each(&listed(&["1", "-1"][..count]))
         }
         // It may be a container. A value of no certain type would leave these calls ambiguous, which
         // the compiler reports only in a build after the function's other errors.
@@ -148,7 +150,7 @@ fn of_path(path: &Path) -> Vec<ReturnValue> {
             let typed = ReturnValue::spelled("@", &format!("@ as {primitive}"));
             let values = typed.around_each(&of_primitive(&primitive).unwrap_or_default());
             let from = ReturnValue::spelled(&format!("{name}::from(@)"), "$From::from(@)");
-            let guesses = [collected, own("new(@)"), from].map(|it| it.around_each(&values));
+            let guesses = [collected, associated("new(@)"), from].map(|it| it.around_each(&values));
             [listed(&["$Default::default()"]), guesses.concat()].concat()
         }
         _ => of_primitive(&name).unwrap_or_else(|| listed(&["$Default::default()"])),

@@ -158,13 +158,13 @@ impl Catalog<'_> {
         self.visit_expr(&it.right);
     }
 
-    fn replacements(&mut self, it: &ExprBinary, own: &RustOperator, kind: &str, suffix: &str) {
+    fn replacements(&mut self, it: &ExprBinary, original: &RustOperator, kind: &str, suffix: &str) {
         let offset = syntax::end(&it.left);
-        for other in own.mutants() {
+        for other in original.mutants() {
             self.mutant(
                 offset,
                 kind,
-                format!("{}{suffix} -> {}{suffix}", own.symbol, other.symbol),
+                format!("{}{suffix} -> {}{suffix}", original.symbol, other.symbol),
             );
         }
     }

@@ -81,9 +81,9 @@ pub fn is_assignment(operator: &BinOp) -> bool {
 
 /// For each operator of a chain without parentheses, the operands that it spans.
 pub fn grouping(chain: &[&RustOperator]) -> Vec<Range<usize>> {
-    let spanned = |(at, own): (usize, &&RustOperator)| {
-        let before = chain[..at].iter().rev().take_while(|it| it.precedence >= own.precedence);
-        let after = chain[at + 1..].iter().take_while(|it| it.precedence > own.precedence);
+    let spanned = |(at, operator): (usize, &&RustOperator)| {
+        let before = chain[..at].iter().rev().take_while(|it| it.precedence >= operator.precedence);
+        let after = chain[at + 1..].iter().take_while(|it| it.precedence > operator.precedence);
         at - before.count()..at + after.count() + 2
     };
     chain.iter().enumerate().map(spanned).collect()

@@ -184,15 +184,15 @@ impl Renderer<'_> {
     /// As the runtime spells them.
     pub fn codes(
         &self,
-        own: &RustOperator,
+        original: &RustOperator,
         others: impl Iterator<Item = (bool, &'static RustOperator)>,
     ) -> String {
         let others = others.map(|(is_live, other)| if is_live { other.code } else { ' ' });
-        format!("\"{}{}\"", own.code, String::from_iter(others))
+        format!("\"{}{}\"", original.code, String::from_iter(others))
     }
 
-    fn all_codes(&self, sites: &Range<usize>, own: &RustOperator) -> String {
-        self.codes(own, sites.clone().map(|site| self.is_live(site)).zip(own.mutants()))
+    fn all_codes(&self, sites: &Range<usize>, original: &RustOperator) -> String {
+        self.codes(original, sites.clone().map(|site| self.is_live(site)).zip(original.mutants()))
     }
 
     fn ordering(&mut self, rewrite: &Rewrite, binary: &BinaryExpression) {

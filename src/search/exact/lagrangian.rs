@@ -225,9 +225,9 @@ impl<'m> SearchTree<'m> for LagrangianTree<'m> {
 
     fn split_off(&mut self) -> Option<Box<dyn SearchTree<'m> + 'm>> {
         let first = (!self.choices.is_empty()).then(|| self.choices.remove(0))?;
-        let own = std::mem::replace(&mut self.choices, vec![first]);
+        let remaining = std::mem::replace(&mut self.choices, vec![first]);
         let mut other = self.clone();
-        self.choices = own;
+        self.choices = remaining;
         other.backtrack();
         Some(Box::new(other))
     }

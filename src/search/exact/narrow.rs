@@ -134,7 +134,7 @@ fn expand<const WORDS: usize>(
     let (length, start) = (node.end - node.start, node.end);
     tree.ticks += (40 + tree.partners.len() + (3 + WORDS) * length) as u64;
     tree.stack.resize(tree.stack.len().max(start + length), Tests::NONE);
-    let (parents, own) = tree.stack.split_at_mut(start);
+    let (parents, above) = tree.stack.split_at_mut(start);
     let mut kept = node.kept;
     for tests in &parents[node.start..] {
         let left = tests.without(node.dropped);
@@ -142,12 +142,12 @@ fn expand<const WORDS: usize>(
     }
     let mut count = 0;
     for tests in &parents[node.start..] {
-        own[count] = tests.without(node.dropped);
+        above[count] = tests.without(node.dropped);
         count += usize::from(tests.and(kept) == Tests::NONE);
     }
     // Every requirement of the parent had two tests or more, and only one test was dropped, so
     // none is left empty.
-    let open = &own[..count];
+    let open = &above[..count];
     let bound = node.bound.max(kept.count() + pack(open, &mut tree.partners));
     if bound >= best_size {
         return None;

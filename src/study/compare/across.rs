@@ -53,7 +53,8 @@ pub enum Effect {
 /// For each budget in turn, in the order of the plan's entrants.
 pub fn across(subjects: &[SubjectDigest], plan: &StudyPlan) -> Vec<Across> {
     let within_budget = |at: usize| {
-        let rows: Vec<_> = subjects.iter().filter_map(|own| own.by_budget().nth(at)).collect();
+        let rows: Vec<_> =
+            subjects.iter().filter_map(|subject| subject.by_budget().nth(at)).collect();
         let mut all: Vec<_> = (0..plan.entrants.len()).map(|at| Across::of(&rows, at)).collect();
         for measure in Measure::ALL {
             let mut family: Vec<_> =
@@ -70,21 +71,23 @@ pub fn across(subjects: &[SubjectDigest], plan: &StudyPlan) -> Vec<Across> {
 impl Across {
     /// `subjects` holds the entrants of each, within one budget.
     fn of(subjects: &[&[Digest]], entrant: usize) -> Self {
-        let own = || subjects.iter().filter_map(|digests| digests[entrant].whole());
-        let mean_of = |figure: fn(&Digest) -> Option<f64>| mean(own().filter_map(figure));
+        let complete = || subjects.iter().filter_map(|digests| digests[entrant].whole());
+        let mean_of = |figure: fn(&Digest) -> Option<f64>| mean(complete().filter_map(figure));
         Self {
             algorithm: subjects[0][entrant].algorithm.clone(),
             stated_budget: subjects[0][entrant].stated_budget,
-            subjects: own().count(),
-            covered_share: mean_of(|own| Some(own.covered_share?.mean)),
-            reduction_rate: mean_of(|own| Some(own.reduction_rate?.mean)),
-            gap: mean_of(|own| Some(own.gap?.mean)),
-            optimum_share: mean_of(|own| Some(own.optimum_hits? as f64 / own.runs.len() as f64)),
-            kept: mean_of(|own| Some(own.kept?.mean)),
-            random_kept: mean_of(|own| Some(own.random_kept?.mean)),
-            lost: mean_of(|own| Some(own.lost?.mean)),
-            apfd: mean_of(|own| Some(own.apfd?.mean)),
-            apfdc: mean_of(|own| Some(own.apfdc?.mean)),
+            subjects: complete().count(),
+            covered_share: mean_of(|digest| Some(digest.covered_share?.mean)),
+            reduction_rate: mean_of(|digest| Some(digest.reduction_rate?.mean)),
+            gap: mean_of(|digest| Some(digest.gap?.mean)),
+            optimum_share: mean_of(|digest| {
+                Some(digest.optimum_hits? as f64 / digest.runs.len() as f64)
+            }),
+            kept: mean_of(|digest| Some(digest.kept?.mean)),
+            random_kept: mean_of(|digest| Some(digest.random_kept?.mean)),
+            lost: mean_of(|digest| Some(digest.lost?.mean)),
+            apfd: mean_of(|digest| Some(digest.apfd?.mean)),
+            apfdc: mean_of(|digest| Some(digest.apfdc?.mean)),
             tests: SignificanceTests::default(),
         }
     }
@@ -130,21 +133,23 @@ impl Paired {
 
 /// Subjects differ in scale, so costs and times differ by their logarithms. A pair of those with
 /// only one zero has no difference, and is left out.
-fn difference(own: &Digest, base: &Digest, measure: Measure) -> Option<f64> {
-    let (own, base) = match measure {
-        Measure::Cost => mean_costs(own, base),
-        _ if measure.is_time() => (own.typical(measure)?, base.typical(measure)?),
-        _ => return Some(without_rounding_error(own.typical(measure)? - base.typical(measure)?)),
+fn difference(digest: &Digest, base: &Digest, measure: Measure) -> Option<f64> {
+    let (digest, base) = match measure {
+        Measure::Cost => mean_costs(digest, base),
+        _ if measure.is_time() => (digest.typical(measure)?, base.typical(measure)?),
+        _ => {
+            return Some(without_rounding_error(digest.typical(measure)? - base.typical(measure)?));
+        }
     };
-    Some(if own == base { 0.0 } else { own.ln() - base.ln() }).filter(|d| d.is_finite())
+    Some(if digest == base { 0.0 } else { digest.ln() - base.ln() }).filter(|d| d.is_finite())
 }
 
 /// In lowest terms, so that equal ratios are equal to the last bit.
-fn mean_costs(own: &Digest, base: &Digest) -> (f64, f64) {
+fn mean_costs(digest: &Digest, base: &Digest) -> (f64, f64) {
     let scaled = |one: &Digest, other: &Digest| {
         one.passed().map(|(_, run)| u128::from(run.units)).sum::<u128>() * other.runs.len() as u128
     };
-    let (own, base) = (scaled(own, base), scaled(base, own));
-    let divisor = own.gcd(&base).max(1);
-    ((own / divisor) as f64, (base / divisor) as f64)
+    let (digest, base) = (scaled(digest, base), scaled(base, digest));
+    let divisor = digest.gcd(&base).max(1);
+    ((digest / divisor) as f64, (base / divisor) as f64)
 }

@@ -1,4 +1,4 @@
-//! One of our own algorithms, on the clock.
+//! One of the built-in algorithms, on the clock.
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};

@@ -141,7 +141,7 @@ impl Digest {
     fn of(name: &str, runs: Vec<EntrantRun>, is_optimum_known: bool) -> Self {
         let passed = || runs.iter().filter_map(|run| Some((run, run.figures.as_ref()?)));
         let spread = |figure: fn(&Figures) -> Option<f64>| {
-            Spread::of(passed().map(|(_, own)| figure(own)).collect::<Option<Vec<_>>>()?)
+            Spread::of(passed().map(|(_, measured)| figure(measured)).collect::<Option<Vec<_>>>()?)
         };
         let times =
             |time: fn(&EntrantRun) -> Option<f64>| Spread::of(passed().filter_map(|it| time(it.0)));

@@ -40,13 +40,13 @@ impl Evaluation {
             // The kills of several namesakes are not known to be those of any one.
             let name = if let [only] = collected[..] { only } else { other.tests.get(test) };
             match subject.tests.find(name) {
-                Some(own) => hits[own].extend(other.rows.get(test).iter()),
+                Some(row) => hits[row].extend(other.rows.get(test).iter()),
                 None => strangers.push(name),
             }
         }
-        for own in ids(subject.tests.len()) {
-            rows.push_unsorted(&mut hits[own]);
-            rows.get(own).iter().for_each(|at| tests[at] += 1);
+        for row in ids(subject.tests.len()) {
+            rows.push_unsorted(&mut hits[row]);
+            rows.get(row).iter().for_each(|at| tests[at] += 1);
         }
         let mut by_tests = BTreeMap::new();
         tests.iter().filter(|&&n| n > 0).for_each(|&n| *by_tests.entry(n).or_default() += 1);
@@ -56,13 +56,13 @@ impl Evaluation {
                 .in_file(name)
                 .fix(format!("tests are matched by name: this has {theirs}, the input {ours}")));
         }
-        let of_other = |own: &Warning| {
-            let advice = if own.message.contains(" --") {
+        let of_other = |warning: &Warning| {
+            let advice = if warning.message.contains(" --") {
                 format!("; {WHERE_FLAGS_GO}")
             } else {
                 String::new()
             };
-            Warning::new(own.code, format!("{}{advice}", own.message)).of(&name)
+            Warning::new(warning.code, format!("{}{advice}", warning.message)).of(&name)
         };
         let mut warnings: Vec<Warning> = other.warnings().iter().map(of_other).collect();
         if !strangers.is_empty() {
@@ -151,7 +151,7 @@ mod tests {
                     |bits: u32| ids::<TestId>(8).filter(move |t| bits >> t.index() & 1 == 1);
                 let of = |bits| evaluation.of(&Vec::from_iter(members(bits)), |_| 1);
                 let all: Vec<Detection> = suites.map(of).collect();
-                let found = mean(all.iter().map(|own| own.kept)).unwrap();
+                let found = mean(all.iter().map(|detection| detection.kept)).unwrap();
                 assert!((found - all[0].kept_by_chance).abs() < 1e-12, "seed {seed}, size {size}");
             }
         }

@@ -1,6 +1,7 @@
 //! Algorithms side by side on several subjects: the runs, their summaries and their statistics.
 
 mod across;
+mod built_in;
 mod contrast;
 pub mod csv;
 mod digest;
@@ -8,7 +9,6 @@ mod evaluation;
 mod external;
 mod machine;
 mod measure;
-mod own;
 mod ranking;
 mod run;
 mod subject;
@@ -46,7 +46,8 @@ pub struct Entrant {
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Method {
     /// Each run replaces the seed.
-    Own {
+    #[serde(rename = "own")]
+    BuiltIn {
         options: Box<Options>,
         /// Whether it goes on past a full cover until the budget ends.
         fill: bool,
@@ -127,10 +128,10 @@ impl Study {
     pub fn failures(&self) -> impl Iterator<Item = Warning> {
         self.subjects.iter().flat_map(|subject| {
             self.plan.entrants.iter().enumerate().filter_map(|(at, Entrant { name, .. })| {
-                let own = || subject.by_budget().map(|digests| &digests[at]);
-                let reason = &own().find_map(Digest::first_failure)?.reason;
-                let failed: usize = own().map(|digest| digest.failed).sum();
-                let runs = counted(own().map(|digest| digest.runs.len()).sum(), "run");
+                let of_entrant = || subject.by_budget().map(|digests| &digests[at]);
+                let reason = &of_entrant().find_map(Digest::first_failure)?.reason;
+                let failed: usize = of_entrant().map(|digest| digest.failed).sum();
+                let runs = counted(of_entrant().map(|digest| digest.runs.len()).sum(), "run");
                 let message = format!("{name} failed in {failed} of {runs}: {reason}");
                 Some(Warning::new("failed-runs", message).of(&subject.input))
             })

@@ -30,7 +30,7 @@ impl Ranking {
     /// independent. An entrant that failed on every subject is left out.
     pub fn of(subjects: &[SubjectDigest], plan: &StudyPlan, measure: Measure) -> Option<Self> {
         let has_figure =
-            |&at: &usize| subjects.iter().any(|own| own.overall(at, measure).is_some());
+            |&at: &usize| subjects.iter().any(|subject| subject.overall(at, measure).is_some());
         let entrants: Vec<usize> = (0..plan.entrants.len()).filter(has_figure).collect();
         let block = |subject: &SubjectDigest| -> Option<Vec<f64>> {
             entrants

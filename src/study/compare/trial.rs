@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::evaluation::Detection;
-use super::{Entrant, Method, StudySubject, external, own};
+use super::{Entrant, Method, StudySubject, built_in, external};
 use crate::bits::{Mask, Per, TestId};
 use crate::error::Result;
 use crate::message::{counted, examples, grouped};
@@ -127,7 +127,7 @@ pub fn warm_up(entrant: &Entrant, setting: Setting<'_>, last: Option<&EntrantTri
 fn answer(entrant: &Entrant, setting: Setting<'_>) -> Result<Submission> {
     match &entrant.method {
         Method::External { command } => external::answer(command, setting),
-        Method::Own { options, fill } => Ok(own::answer(options, *fill, setting)),
-        Method::Rules => Ok(own::rules_alone(setting)),
+        Method::BuiltIn { options, fill } => Ok(built_in::answer(options, *fill, setting)),
+        Method::Rules => Ok(built_in::rules_alone(setting)),
     }
 }

@@ -59,9 +59,9 @@ fn pair<'m, Key: Hash + Eq>(
     };
     let (ours, theirs) =
         (groups(old, &|at| partners[at].is_none()), groups(new, &|at| !taken.contains(at)));
-    for (key, own) in ours {
-        let others = theirs.get(&key).filter(|others| others.len() == own.len());
-        for (&at, &other) in own.iter().zip(others.into_iter().flatten()) {
+    for (key, group) in ours {
+        let others = theirs.get(&key).filter(|others| others.len() == group.len());
+        for (&at, &other) in group.iter().zip(others.into_iter().flatten()) {
             partners[at] = Some(other);
         }
     }

@@ -149,8 +149,10 @@ fn tamper(steps: &mut Vec<ProofStep>, case: &Case, rng: &mut Stream) {
         (_, Weigh(weights)) => {
             weights.push((requirement, rng.random::<u64>() >> rng.random_range(0..64)))
         }
-        (_, Keep(own, _) | Free(own) | Drop(own, _) | Branch(own)) => *own = test,
-        (_, Waive(own) | Short(own)) => *own = requirement,
+        (_, Keep(subject, _) | Free(subject) | Drop(subject, _) | Branch(subject)) => {
+            *subject = test
+        }
+        (_, Waive(subject) | Short(subject)) => *subject = requirement,
     }
 }
 

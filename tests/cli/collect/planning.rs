@@ -72,9 +72,9 @@ fn shards_split_the_mutants_and_join_to_the_whole() {
                 PYTEST,
             ])
             .ok();
-        let own = score(&folder, &[file])["mutants"].as_u64().unwrap();
-        assert!(own > 0);
-        confirmed += own;
+        let in_file = score(&folder, &[file])["mutants"].as_u64().unwrap();
+        assert!(in_file > 0);
+        confirmed += in_file;
     }
     assert_eq!(json!(confirmed), whole["mutants"]);
     let joined = score(&folder, &["--shards", "a.csv", "b.csv"]);

@@ -68,7 +68,7 @@ impl Rule {
                 all.extend([-1, 1].map(|step| Self::Compare(parameter, sign, bound + step)));
             }
             Self::Not(inner) => {
-                all = inner.mutants().into_iter().map(|own| Self::Not(own.into())).collect()
+                all = inner.mutants().into_iter().map(|mutant| Self::Not(mutant.into())).collect()
             }
             Self::Both(is_and, left, right) => {
                 all.extend([
@@ -79,13 +79,13 @@ impl Rule {
                 all.extend(
                     left.mutants()
                         .into_iter()
-                        .map(|own| Self::Both(is_and, own.into(), right.clone())),
+                        .map(|mutant| Self::Both(is_and, mutant.into(), right.clone())),
                 );
                 all.extend(
                     right
                         .mutants()
                         .into_iter()
-                        .map(|own| Self::Both(is_and, left.clone(), own.into())),
+                        .map(|mutant| Self::Both(is_and, left.clone(), mutant.into())),
                 );
             }
         }
@@ -99,10 +99,10 @@ fn killers(rules: &[Rule; 2], data: &[Datum]) -> Vec<u32> {
         let bit = |(bit, &datum)| u32::from(first.holds(datum) && second.holds(datum)) << bit;
         data.iter().enumerate().map(bit).sum()
     };
-    let of = |own: usize| {
-        let mutants = rules[own].mutants().into_iter().chain([Rule::Always]);
+    let of = |at: usize| {
+        let mutants = rules[at].mutants().into_iter().chain([Rule::Always]);
         mutants
-            .map(move |mutant| accepted(&mutant, &rules[1 - own]) ^ accepted(&rules[0], &rules[1]))
+            .map(move |mutant| accepted(&mutant, &rules[1 - at]) ^ accepted(&rules[0], &rules[1]))
     };
     of(0).chain(of(1)).collect()
 }
@@ -129,11 +129,14 @@ fn the_kept_data_are_the_fewest_that_kill_all_that_can_be_killed() {
         for (position, row) in result["rows"].as_array().unwrap().iter().enumerate() {
             let datum = ["p0", "p1"].map(|name| row[name].as_str().unwrap().parse().unwrap());
             assert_eq!(result["accepted"][position], is_valid(datum), "{model}");
-            kept |= 1 << data.iter().position(|&own| own == datum).unwrap();
+            kept |= 1 << data.iter().position(|&listed| listed == datum).unwrap();
         }
-        let killable: BTreeSet<u32> =
-            killers.iter().map(|own| own & allowed).filter(|&own| own > 0).collect();
-        let suffices = |suite: &u32| killable.iter().all(|own| own & suite > 0);
+        let killable: BTreeSet<u32> = killers
+            .iter()
+            .map(|killing| killing & allowed)
+            .filter(|&killing| killing > 0)
+            .collect();
+        let suffices = |suite: &u32| killable.iter().all(|killing| killing & suite > 0);
         let fewest = (0..1 << 16).filter(suffices).map(u32::count_ones).min();
         assert!(suffices(&kept) && kept & !allowed == 0, "{model}");
         assert_eq!(
@@ -141,11 +144,12 @@ fn the_kept_data_are_the_fewest_that_kill_all_that_can_be_killed() {
             (fewest, Some(true)),
             "{model}"
         );
-        let count = |test: &dyn Fn(u32) -> bool| killers.iter().filter(|&&own| test(own)).count();
+        let count =
+            |test: &dyn Fn(u32) -> bool| killers.iter().filter(|&&killing| test(killing)).count();
         let wanted = [
-            count(&|own| own & allowed > 0),
-            count(&|own| own > 0 && own & allowed == 0),
-            count(&|own| own == 0),
+            count(&|killing| killing & allowed > 0),
+            count(&|killing| killing > 0 && killing & allowed == 0),
+            count(&|killing| killing == 0),
         ];
         let found =
             ["killed", "live", "equivalent"].map(|status| with_status(&result, status).len());

@@ -144,9 +144,9 @@ fn junit_5_runs_nested_inherited_and_overloaded_tests() {
         |name, tests| format!("@Nested class {name} {{ {} }}", methods(&format!("{name}."), tests));
     let overload = r#"@ParameterizedTest @ValueSource(ints = {1, 2})
         void add(int n) throws Exception { t.T.ran("add" + n); }"#;
-    let (own, inner) = (methods("", &["add", "sub", "later"]), nested("In", &["add", "sub"]));
+    let (outer, inner) = (methods("", &["add", "sub", "later"]), nested("In", &["add", "sub"]));
     let classes = [
-        ("a.CalcTest", &*format!("class CalcTest {{ {own} {overload} {inner} }}")),
+        ("a.CalcTest", &*format!("class CalcTest {{ {outer} {overload} {inner} }}")),
         ("a.Base", &format!("abstract class Base {{ {} }}", nested("Handed", &["down"]))),
         ("a.HeirTest", &format!("class HeirTest extends Base {{ {} }}", methods("", &["own"]))),
         ("a.WholeTest", &format!("class WholeTest {{ {} }}", nested("Part", &["of"]))),
@@ -219,7 +219,8 @@ fn a_class_outside_the_default_includes_stands_in_only_where_it_is_named() {
 fn a_nested_class_of_junit_4_may_not_run_with_its_outer_one() {
     let [nested, one, two] = [("BTest$In", "all"), ("BTest", "one"), ("BTest", "two")]
         .map(|(class, method)| format!("p.{class}.{method}(p.{class})"));
-    let kills = [(1, &one), (2, &two)].map(|(n, own)| judged("KILLED", n, &[&[&nested, own]]));
+    let kills = [(1, &one), (2, &two)]
+        .map(|(n, invocation)| judged("KILLED", n, &[&[&nested, invocation]]));
     assert_eq!(reduce(xml(&kills), &["--to", "maven", "--dropped"]).ok().out, "");
 }
 

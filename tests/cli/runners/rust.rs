@@ -49,9 +49,9 @@ fn package(library: String) -> Folder {
 }
 
 fn project() -> Folder {
-    let own = tests("lib", &["add", "add_more", "r#match", "add_later"]);
+    let top = tests("lib", &["add", "add_more", "r#match", "add_later"]);
     let deep = format!("mod deep {{ #[cfg(test)] use crate::trace; {} }}", tests("deep", &["add"]));
-    let project = package(own + &deep);
+    let project = package(top + &deep);
     let manifest = project.read("Cargo.toml") + "[[test]]\nname = 'own'\nharness = false\n";
     project
         .with("Cargo.toml", manifest)

@@ -14,16 +14,16 @@ const TESTS: [Test<'_>; 3] = [
 ];
 
 fn version_1(tests: &[Test<'_>]) -> Value {
-    let test = |(name, duration, result, [own, other]): &Test<'_>| {
-        let paths = [("p", own), ("", other)]
+    let test = |(name, duration, result, [packaged, other]): &Test<'_>| {
+        let paths = [("p", packaged), ("", other)]
             .map(|(path, lines)| json!({"path": path, "files": [{"fileName": "Cart.java", "coveredLines": lines}]}));
         json!({"uniformPath": name, "duration": duration, "result": result, "message": null, "paths": paths})
     };
     json!({"tests": Value::from_iter(tests.iter().map(test))})
 }
 
-fn entry((name, duration, result, [own, other]): &Test<'_>) -> Value {
-    json!({"uniformPath": name, "duration": duration, "result": result, "coverage": {"0": own, "1": other}})
+fn entry((name, duration, result, [packaged, other]): &Test<'_>) -> Value {
+    json!({"uniformPath": name, "duration": duration, "result": result, "coverage": {"0": packaged, "1": other}})
 }
 
 fn version_2(tests: &[Test<'_>]) -> Value {

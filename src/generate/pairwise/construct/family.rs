@@ -128,7 +128,7 @@ impl<'a> HashFamily<'a> {
             for index in (if block == 0 { 0 } else { order })..order.pow(self.strength as u32) {
                 let factor = self.field.vector(index, self.strength);
                 rows.push(
-                    vectors.iter().map(|own| self.field.dot(own, &factor) as Level).collect(),
+                    vectors.iter().map(|vector| self.field.dot(vector, &factor) as Level).collect(),
                 );
             }
         }

@@ -35,8 +35,8 @@ impl Formula {
             Self::Is(a, value) => row[*a] == *value,
             Self::Below(a, b) => row[*a] < row[*b],
             Self::Not(inner) => !inner.holds(row),
-            Self::Either(two) => two.iter().any(|own| own.holds(row)),
-            Self::Both(two) => two.iter().all(|own| own.holds(row)),
+            Self::Either(two) => two.iter().any(|rule| rule.holds(row)),
+            Self::Both(two) => two.iter().all(|rule| rule.holds(row)),
         }
     }
 
@@ -69,7 +69,7 @@ impl RandomModel {
         let count = random.random_range(2..=most_parameters);
         let valid: Vec<usize> = (0..count).map(|_| random.random_range(1..=3)).collect();
         let sizes: Vec<usize> =
-            valid.iter().map(|own| own + usize::from(random.random_ratio(1, 6))).collect();
+            valid.iter().map(|count| count + usize::from(random.random_ratio(1, 6))).collect();
         let constraints = (0..random.random_range(0..4))
             .map(|_| {
                 (0..random.random_range(2..=3)).map(|_| Formula::new(&sizes, 2, random)).collect()

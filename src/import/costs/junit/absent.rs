@@ -67,8 +67,9 @@ pub fn add_tests(matrix: &mut Matrix, ledger: &mut CaseLedger<'_>, titles: &Test
         let case = &ledger.cases[at];
         let call = if is_java { &with_parentheses(&case.name) } else { &case.name };
         let mut name = speller.spell(case, call, spelling);
-        let own = selector.as_ref().map(|like| selector_like(like, case, &name, spelling, titles));
-        if let Some(Selector::Titled { file, .. }) = own.as_ref()
+        let case_selector =
+            selector.as_ref().map(|like| selector_like(like, case, &name, spelling, titles));
+        if let Some(Selector::Titled { file, .. }) = case_selector.as_ref()
             && !file.is_empty()
             && matrix.tests.find(&name).is_some_and(|namesake| namesake.index() < known)
         {
@@ -81,8 +82,8 @@ pub fn add_tests(matrix: &mut Matrix, ledger: &mut CaseLedger<'_>, titles: &Test
         if is_new {
             let facts = matrix.details.test_mut(test);
             facts.silence = Some(silence);
-            if let Some(own) = own {
-                java::identify(facts, own);
+            if let Some(case_selector) = case_selector {
+                java::identify(facts, case_selector);
             }
         }
     }
@@ -123,10 +124,10 @@ impl Speller<'_> {
         let votes = |&spelling: &Spelling| {
             let (mut whole, mut start) = (0, 0);
             for (test, case) in ledger.matches().take(MOST_VOTES) {
-                let (own, spelled) =
+                let (in_matrix, spelled) =
                     (matrix.tests.get(test), self.spell(case, &case.name, spelling));
-                whole += usize::from(own == spelled);
-                start += usize::from(without_arguments(own) == without_arguments(&spelled));
+                whole += usize::from(in_matrix == spelled);
+                start += usize::from(without_arguments(in_matrix) == without_arguments(&spelled));
             }
             (start, whole)
         };

@@ -70,11 +70,13 @@ impl<'a> CaseLedger<'a> {
     }
 
     pub fn unmatched_tests(&self) -> impl Iterator<Item = TestId> {
-        self.accounts.entries().filter(|(_, own)| own.case.is_none()).map(|(test, _)| test)
+        self.accounts.entries().filter(|(_, account)| account.case.is_none()).map(|(test, _)| test)
     }
 
     pub fn matches(&self) -> impl Iterator<Item = (TestId, &'a JunitCase)> {
-        self.accounts.entries().filter_map(|(test, own)| Some((test, &self.cases[own.case?])))
+        self.accounts
+            .entries()
+            .filter_map(|(test, account)| Some((test, &self.cases[account.case?])))
     }
 
     /// The unmatched tests and the free cases with each key that has both.
@@ -182,7 +184,7 @@ impl<'a> CaseLedger<'a> {
             }
             facts.outcome = facts.outcome.max(outcome);
         }
-        let sharing = self.accounts.entries().filter(|(_, own)| own.has_only_a_share);
+        let sharing = self.accounts.entries().filter(|(_, account)| account.has_only_a_share);
         let names: Vec<&str> = sharing.map(|(test, _)| matrix.tests.get(test)).collect();
         if !names.is_empty() {
             let (count, names) = (counted(names.len(), "test"), examples(names));
@@ -193,7 +195,7 @@ impl<'a> CaseLedger<'a> {
             );
             matrix.warnings.push(Warning::new("shared-cases", message));
         }
-        self.accounts.iter().map(|own| own.seconds).collect()
+        self.accounts.iter().map(|account| account.seconds).collect()
     }
 }
 

@@ -58,7 +58,7 @@ impl TestTitles {
 
     /// As the input has it, if it does.
     pub fn file<'a>(&'a self, case: &'a JunitCase) -> &'a str {
-        self.files.get(file_of(case)).map_or(file_of(case), |own| own)
+        self.files.get(file_of(case)).map_or(file_of(case), |file| file)
     }
 
     pub fn match_cases(&self, ledger: &mut CaseLedger<'_>) {
@@ -205,12 +205,12 @@ fn file_of(case: &JunitCase) -> &str {
 
 /// One side's paths may be absolute, or start in another folder.
 fn own_files<'a>(
-    own: impl Iterator<Item = &'a str>,
+    matrix_files: impl Iterator<Item = &'a str>,
     cases: &[JunitCase],
 ) -> FxHashMap<String, String> {
-    let own: FxHashSet<&str> = own.filter(|file| !file.is_empty()).collect();
+    let matrix_files: FxHashSet<&str> = matrix_files.filter(|file| !file.is_empty()).collect();
     let mut by_end: FxHashMap<&str, Option<&str>> = FxHashMap::default();
-    for &file in &own {
+    for &file in &matrix_files {
         for end in ends(file) {
             by_end.entry(end).and_modify(|only| *only = None).or_insert(Some(file));
         }
@@ -218,7 +218,7 @@ fn own_files<'a>(
     let theirs: FxHashSet<&str> = cases.iter().map(file_of).collect();
     let find = |file: &str| {
         let path = file.replace('\\', "/");
-        let longest = ends(&path).find_map(|end| own.get(end).copied());
+        let longest = ends(&path).find_map(|end| matrix_files.get(end).copied());
         let found = longest.or_else(|| *by_end.get(&*path)?)?;
         Some((file.to_owned(), found.to_owned()))
     };

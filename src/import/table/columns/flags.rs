@@ -44,12 +44,12 @@ impl Columns {
                     ))
                 })?;
             naming.is_stated_by_label |= labelled.is_some();
-            naming.qualifiers.extend(naming.own.replace(at));
+            naming.qualifiers.extend(naming.main.replace(at));
         }
-        let is_shared = |at| naming.own != Some(at) && self.roles[at] == ColumnRole::Qualifier;
+        let is_shared = |at| naming.main != Some(at) && self.roles[at] == ColumnRole::Qualifier;
         let is_free = |&&at: &&usize| self.roles[at] == ColumnRole::Cell || is_shared(at);
-        let mut all = naming.qualifiers.iter().chain(&naming.own);
-        let twice = naming.own.as_ref().filter(|own| naming.qualifiers.contains(own));
+        let mut all = naming.qualifiers.iter().chain(&naming.main);
+        let twice = naming.main.as_ref().filter(|main| naming.qualifiers.contains(main));
         if let Some(&at) = all.find(|at| !is_free(at)).or(twice) {
             let label = quoted(self.label(at));
             return Err(
@@ -57,8 +57,8 @@ impl Columns {
             );
         }
         naming.qualifiers.iter().for_each(|&at| self.roles[at] = ColumnRole::Qualifier);
-        if let Some(own) = naming.own {
-            self.set_name(own, side);
+        if let Some(main) = naming.main {
+            self.set_name(main, side);
         }
         self.namings[side as usize] = naming;
         Ok(())

@@ -48,7 +48,7 @@ pub enum ColumnRole {
 #[derive(Default)]
 pub struct Naming {
     /// The one without which there is no name.
-    pub own: Option<usize>,
+    pub main: Option<usize>,
     pub qualifiers: Vec<usize>,
     /// Whether a flag gave the columns.
     pub is_stated: bool,
@@ -143,7 +143,7 @@ impl Columns {
     pub fn set_name(&mut self, column: usize, side: Side) {
         let is_second = self.is_pairs && side == Side::Requirement;
         self.roles[column] = if is_second { ColumnRole::Requirement } else { ColumnRole::Name };
-        self.namings[side as usize].own = Some(column);
+        self.namings[side as usize].main = Some(column);
     }
 
     /// A name whose columns a flag gave has no others.

@@ -79,7 +79,7 @@ impl Columns {
     }
 
     pub fn pair_as_header(&self) -> Error {
-        let [test, requirement] = Side::BOTH.map(|side| self.naming(side).own.unwrap_or(0));
+        let [test, requirement] = Side::BOTH.map(|side| self.naming(side).main.unwrap_or(0));
         let row = [test.min(requirement), test.max(requirement)].map(|at| quoted(self.label(at)));
         Error::new(format!("the first row ({}) looks like a pair and not a header", row.join(", ")))
             .advise("if the table has no header", "--no-header")

@@ -28,7 +28,7 @@ pub fn assign(
         return Err(Error::new("--tests-in contradicts the flag that names the columns")
             .fix("leave out --tests-in"));
     }
-    let stated_name = stated.and_then(|side| columns.naming(side).own);
+    let stated_name = stated.and_then(|side| columns.naming(side).main);
     let is_nameless = stated.is_none() && has_no_names(columns, survey, sample);
     let (name, leading) = match stated_name {
         _ if is_nameless => (None, Vec::new()),

@@ -123,7 +123,7 @@ impl ColumnSurvey {
         let describe = |at| SurveyedColumn::of(at, columns, sample);
         Self {
             columns: open.map(describe).collect(),
-            stated: Side::BOTH.map(|side| columns.naming(side).own.map(describe)),
+            stated: Side::BOTH.map(|side| columns.naming(side).main.map(describe)),
         }
     }
 

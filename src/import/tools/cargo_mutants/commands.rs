@@ -42,5 +42,5 @@ impl Commands {
 }
 
 fn is_namesake(spec: &str, name: &str) -> bool {
-    spec.split_once('@').is_some_and(|(own, _)| own == name)
+    spec.split_once('@').is_some_and(|(package, _)| package == name)
 }

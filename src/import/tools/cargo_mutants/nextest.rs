@@ -28,7 +28,8 @@ impl Nextest {
             let is_immediate = cause.contains("immediately terminating");
             let causes = ["signal", "second signal", "interrupt", "global timeout"];
             self.has_stopped_early |= is_immediate;
-            self.is_terminating |= is_immediate || causes.iter().any(|own| cause.starts_with(own));
+            self.is_terminating |=
+                is_immediate || causes.iter().any(|prefix| cause.starts_with(prefix));
         }
         let Some((status, seconds, rest)) = timed(line) else { return };
         if status == "Summary" {

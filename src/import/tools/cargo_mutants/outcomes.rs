@@ -164,7 +164,8 @@ impl ScenarioOutcome {
         let summary = summary.filter(|_| phase_results.iter().all(|phase| phase.argv.is_some()))?;
         let test = phase_results.iter().find(|phase| phase.phase == "Test");
         let argv = test.and_then(|test| test.argv.as_ref());
-        let has = |word: &str| argv.is_some_and(|argv| argv.iter().any(|own| own == word));
+        let has =
+            |word: &str| argv.is_some_and(|argv| argv.iter().any(|argument| argument == word));
         let runner = argv.map(|argv| match argv.get(1).map(String::as_str) {
             Some("nextest") => TestTool::Nextest,
             _ => TestTool::Libtest,

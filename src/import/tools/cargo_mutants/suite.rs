@@ -78,8 +78,9 @@ impl LoggedSuite {
         let mut tests: Vec<Per<WordId, TestId>> = Vec::new();
         let mut ran = FxHashSet::default();
         for ((sighting, records), printed) in self.sightings.iter().zip(&self.records).zip(&names) {
-            let add = |own| {
-                let (name, record): (_, &Record) = (sighting.tests.get(own), &records[own]);
+            let add = |position| {
+                let (name, record): (_, &Record) =
+                    (sighting.tests.get(position), &records[position]);
                 let test = builder.test_id(&format!("{printed} {name}"));
                 builder.hits_of(test).extend(&record.kills);
                 let details = builder.details.test_mut(test);

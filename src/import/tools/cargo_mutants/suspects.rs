@@ -38,14 +38,14 @@ impl Unexplained {
         binaries: &[String],
         ran: &FxHashSet<TestId>,
     ) -> Vec<TestId> {
-        let id = |&(sighting, own): &Sighted| tests[sighting][own];
+        let id = |&(sighting, position): &Sighted| tests[sighting][position];
         if !self.terminated.is_empty() {
             return self.terminated.iter().map(id).collect();
         }
         let ended: FxHashSet<TestId> = self.ended.iter().map(id).collect();
         let in_doubt = |run: &CutRun| {
             let builds =
-                tests.iter().zip(binaries).filter(|(_, own)| **own == binaries[run.sighting]);
+                tests.iter().zip(binaries).filter(|(_, binary)| **binary == binaries[run.sighting]);
             let all = builds.flat_map(|(tests, _)| tests.iter().copied());
             let open: BTreeSet<TestId> = all.filter(|test| !ended.contains(test)).collect();
             // Without a baseline, the test that hung may be one that no log names.

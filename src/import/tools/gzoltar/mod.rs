@@ -104,9 +104,9 @@ fn read_list<T>(
     let list =
         parse(Source::open(path, options)?).map_err(|error| error.in_file(path.display()))?;
     if list.len() != count {
-        let (own, named) = (counted(count, noun), counted(list.len(), "name"));
+        let (in_matrix, named) = (counted(count, noun), counted(list.len(), "name"));
         return Err(Error::new(format!(
-            "the matrix has {own}, but {} has {named}",
+            "the matrix has {in_matrix}, but {} has {named}",
             path.display()
         ))
         .fix("they match by position, so one is cut short or from another run"));

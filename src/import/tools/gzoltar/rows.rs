@@ -36,8 +36,9 @@ pub fn read(input: impl BufRead) -> Result<SpectrumRows> {
             are_failing: Vec::new(),
         });
         if width != rows.hits.universe() {
-            let (own, first) = (counted(width, "column"), counted(rows.hits.universe(), "column"));
-            return Err(Error::new(format!("this row has {own}, but the first has {first}"))
+            let (found, first) =
+                (counted(width, "column"), counted(rows.hits.universe(), "column"));
+            return Err(Error::new(format!("this row has {found}, but the first has {first}"))
                 .fix("write the report again"));
         }
         rows.hits.push_unsorted(&mut hits);

@@ -36,7 +36,8 @@ impl Functions {
         let mut ranges = Vec::new();
         while let Some(run) = runs.next() {
             if let (first_line, _, true) = run[0] {
-                let ends: Option<Vec<u32>> = run.iter().map(|(_, own, _)| own.last_line).collect();
+                let ends: Option<Vec<u32>> =
+                    run.iter().map(|(_, function, _)| function.last_line).collect();
                 let before_next = runs.peek().map_or(u32::MAX, |next| next[0].0 - 1);
                 let last_line = ends.and_then(|ends| ends.into_iter().max());
                 ranges.push(first_line..=last_line.unwrap_or(before_next));

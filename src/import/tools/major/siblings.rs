@@ -28,18 +28,19 @@ impl Siblings {
     pub fn of(map: &Source<'_>, options: &ReadOptions) -> Result<Self> {
         let name = map.path.as_deref().map(file_name).unwrap_or_default();
         let affixes = name.trim_end_matches(".gz").trim_end_matches(".csv").split_once("killMap");
-        let own = |stem: &str, extension: &str| {
+        let named_alike = |stem: &str, extension: &str| {
             let (prefix, suffix) = affixes?;
             find(map, &format!("{prefix}{stem}{suffix}.{extension}"))
         };
-        let tests = own("testMap", "csv").or_else(|| find(map, "testMap.csv"));
-        let statuses = ["kill", "killed", "details"].into_iter().find_map(|stem| own(stem, "csv"));
-        let mutants = own("mutants", "log").or_else(|| find(map, "mutants.log"));
+        let tests = named_alike("testMap", "csv").or_else(|| find(map, "testMap.csv"));
+        let statuses =
+            ["kill", "killed", "details"].into_iter().find_map(|stem| named_alike(stem, "csv"));
+        let mutants = named_alike("mutants", "log").or_else(|| find(map, "mutants.log"));
         Ok(Self {
             tests: read(tests, tables::read_tests, options)?,
             statuses: read(statuses, tables::read_statuses, options)?,
             mutants: read(mutants, log::read, options)?,
-            reach: read(own("covMap", "csv"), tables::read_reach, options)?,
+            reach: read(named_alike("covMap", "csv"), tables::read_reach, options)?,
         })
     }
 

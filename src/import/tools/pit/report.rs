@@ -95,9 +95,9 @@ impl PitReport {
             if tests.succeeding.is_none() || !self.test_index.is_container(killer) {
                 add_to(self.builder.hits_of(killer));
             } else {
-                let mut own =
+                let mut of_mutant =
                     self.container_kills.iter().rev().take_while(|it| it.mutant == mutant);
-                if !own.any(|kill| kill.container == killer) {
+                if !of_mutant.any(|kill| kill.container == killer) {
                     self.container_kills.push(ContainerKill::new(mutant, killer, tests));
                 }
             }

@@ -15,7 +15,9 @@ const SPLITS: [&str; 2] = [r#"<"+""#, r#"<" + ""#];
 /// Any page will do, since the viewer's own code pushes every telling word out of view.
 pub fn is_recognised(head: &str) -> bool {
     let starts_with = |start: &str| {
-        head.trim_start().get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start))
+        head.trim_start()
+            .get(..start.len())
+            .is_some_and(|prefix| prefix.eq_ignore_ascii_case(start))
     };
     ["<!doctype html", "<html", "document.querySelector('mutation-test"]
         .into_iter()

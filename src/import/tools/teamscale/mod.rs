@@ -86,7 +86,7 @@ fn add_facts(builder: &mut MatrixBuilder, test: TestId, entry: &Entry) -> Result
     }
     let duration = |part: &Entry| part.duration.as_ref().map(|it| it.to_string().parse::<Cost>());
     let seconds = match duration(entry) {
-        Some(own) => vec![own?],
+        Some(stated) => vec![stated?],
         None => entry.with_members().filter_map(duration).collect::<Result<_>>()?,
     };
     let facts = builder.details.test_mut(test);

@@ -32,20 +32,20 @@ pub fn across(study: &Study) -> Vec<Table> {
 fn overview(study: &Study) -> Table {
     let (all, plan) = (study.subjects.len(), &study.plan);
     let text = |text| Some(StudyEntry::plain(text));
-    let rated = |own: &Across, figure: f64, badness| {
+    let rated = |row: &Across, figure: f64, badness| {
         Some(
             StudyEntry::plain(percent(figure))
                 .contending(badness)
-                .contending_if(own.subjects == all),
+                .contending_if(row.subjects == all),
         )
     };
-    let ratio = |own: &Across, measure| {
-        let test = own.tests.get(measure)?;
+    let ratio = |row: &Across, measure| {
+        let test = row.tests.get(measure)?;
         let Effect::Ratio(ratio) = test.effect else { return None };
         Some(StudyEntry::plain(significant(ratio)).tested(Some(test.p_holm)))
     };
-    let paired = |own: &Across, measure| {
-        let test = own.tests.get(measure)?;
+    let paired = |row: &Across, measure| {
+        let test = row.tests.get(measure)?;
         text(format!("{}/{}/{} ({})", test.lower, test.equal, test.higher, p_value(test.p_holm)))
     };
     let [goal, time] = [plan.goal(), plan.time()].map(|it| format!("{} L/E/H (p)", it.label()));
@@ -53,24 +53,24 @@ fn overview(study: &Study) -> Table {
     let has_costs = study.measures().contains(&Measure::Apfdc);
     let is_cover = plan.budgets.is_empty();
     let columns: [StudyColumn<'_, Across>; 15] = [
-        ("algorithm", &|own| text(own.algorithm.clone())),
-        ("covered", &|own| share(study, own, Measure::Covered)),
-        ("reduction", &|own| {
-            Some(rated(own, own.reduction_rate?, -own.reduction_rate?)?.contending_if(is_cover))
+        ("algorithm", &|row| text(row.algorithm.clone())),
+        ("covered", &|row| share(study, row, Measure::Covered)),
+        ("reduction", &|row| {
+            Some(rated(row, row.reduction_rate?, -row.reduction_rate?)?.contending_if(is_cover))
         }),
-        ("gap", &|own| rated(own, own.gap?, own.gap?)),
-        ("optimal", &|own| rated(own, own.optimum_share?, -own.optimum_share?)),
-        ("lost", &|own| share(study, own, Measure::Lost)),
-        ("by chance", &|own| text(percent(1.0 - own.random_kept?))),
-        ("APFD", &|own| share(study, own, Measure::Apfd)),
-        ("APFDc", &|own| share(study, own, Measure::Apfdc).filter(|_| has_costs)),
-        ("cost ratio", &|own| ratio(own, plan.goal())),
-        (&goal, &|own| paired(own, plan.goal())),
-        ("lost L/E/H (p)", &|own| paired(own, Measure::Lost)),
-        (&time_ratio, &|own| ratio(own, plan.time())),
-        (&time, &|own| paired(own, plan.time())),
-        ("left out", &|own| {
-            text(counted(all - own.subjects, "subject")).filter(|_| own.subjects < all)
+        ("gap", &|row| rated(row, row.gap?, row.gap?)),
+        ("optimal", &|row| rated(row, row.optimum_share?, -row.optimum_share?)),
+        ("lost", &|row| share(study, row, Measure::Lost)),
+        ("by chance", &|row| text(percent(1.0 - row.random_kept?))),
+        ("APFD", &|row| share(study, row, Measure::Apfd)),
+        ("APFDc", &|row| share(study, row, Measure::Apfdc).filter(|_| has_costs)),
+        ("cost ratio", &|row| ratio(row, plan.goal())),
+        (&goal, &|row| paired(row, plan.goal())),
+        ("lost L/E/H (p)", &|row| paired(row, Measure::Lost)),
+        (&time_ratio, &|row| ratio(row, plan.time())),
+        (&time, &|row| paired(row, plan.time())),
+        ("left out", &|row| {
+            text(counted(all - row.subjects, "subject")).filter(|_| row.subjects < all)
         }),
     ];
     let note = format!(
@@ -92,19 +92,19 @@ fn within(study: &Study) -> String {
     study.plan.budgets.first().map(|it| format!(", within a budget of {it}")).unwrap_or_default()
 }
 
-fn share(study: &Study, own: &Across, measure: Measure) -> Option<StudyEntry> {
-    let p = own.tests.get(measure).map(|test| test.p_holm);
-    let entry = StudyEntry::of(measure, own.share(measure)?).tested(p);
-    Some(entry.contending_if(own.subjects == study.subjects.len()))
+fn share(study: &Study, row: &Across, measure: Measure) -> Option<StudyEntry> {
+    let p = row.tests.get(measure).map(|test| test.p_holm);
+    let entry = StudyEntry::of(measure, row.share(measure)?).tested(p);
+    Some(entry.contending_if(row.subjects == study.subjects.len()))
 }
 
 fn by_subject(study: &Study, measure: Measure) -> Table {
-    let stem = |own: &SubjectDigest| {
-        Path::new(&own.input).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    let stem = |subject: &SubjectDigest| {
+        Path::new(&subject.input).file_stem().unwrap_or_default().to_string_lossy().into_owned()
     };
     let rows = study.subjects.iter().map(|subject| {
         let is_unique = study.subjects.iter().filter(|it| stem(it) == stem(subject)).count() == 1;
-        let entries = subject.algorithms.iter().map(|own| StudyEntry::typical(own, measure));
+        let entries = subject.algorithms.iter().map(|digest| StudyEntry::typical(digest, measure));
         (if is_unique { stem(subject) } else { subject.input.clone() }, entries.collect())
     });
     let caption = format!("Each subject{}: {}", within(study), title(measure, &study.subjects));
@@ -115,7 +115,7 @@ fn by_budget(study: &Study, measure: Measure) -> Table {
     let (plan, all) = (&study.plan, study.subjects.len());
     let budgets = || study.across.chunks(plan.entrants.len());
     let rows = plan.budgets.iter().zip(budgets()).map(|(budget, entrants)| {
-        (budget.to_string(), entrants.iter().map(|own| share(study, own, measure)).collect())
+        (budget.to_string(), entrants.iter().map(|row| share(study, row, measure)).collect())
     });
     let is_whole = |at: usize| budgets().all(|entrants| entrants[at].subjects == all);
     let overall = |at: usize| {

@@ -14,7 +14,7 @@ use crate::message::counted;
 use crate::study::statistics::SIGNIFICANCE;
 
 pub fn tables(study: &Study) -> Vec<Table> {
-    study.subjects.iter().flat_map(|own| subject(study, own)).chain(across(study)).collect()
+    study.subjects.iter().flat_map(|it| subject(study, it)).chain(across(study)).collect()
 }
 
 /// How to read the tables, and what repeats them.
@@ -36,7 +36,7 @@ pub fn legend(study: &Study) -> Vec<String> {
     }
     let of_last = study.subjects.last().into_iter().flat_map(|last| &last.algorithms);
     if study.warnings.iter().any(|warning| warning.code == "interrupted") {
-        let fewest = counted(of_last.map(|own| own.runs.len()).min().unwrap_or(0), "run");
+        let fewest = counted(of_last.map(|digest| digest.runs.len()).min().unwrap_or(0), "run");
         lines.push(format!("Interrupted: on the last subject shown, some have only {fewest}."));
     }
     if study.is_evaluated() && !plan.is_sweep() {

@@ -18,50 +18,59 @@ pub fn subject(study: &Study, subject: &SubjectDigest) -> Vec<Table> {
 }
 
 fn overview(plan: &StudyPlan, subject: &SubjectDigest) -> Table {
-    let rated = |own: &Digest, text, badness| {
-        Some(StudyEntry::plain(text).contending(badness).contending_if(own.failed == 0))
+    let rated = |digest: &Digest, text, badness| {
+        Some(StudyEntry::plain(text).contending(badness).contending_if(digest.failed == 0))
     };
     let text = |text| Some(StudyEntry::plain(text));
     let is_cover = plan.budgets.is_empty();
     // Within a budget, a smaller suite is no better.
-    let cost = |own: &Digest| match is_cover {
-        true => StudyEntry::typical(own, Measure::Cost),
-        false => text(decimal(own.cost?.mean)),
+    let cost = |digest: &Digest| match is_cover {
+        true => StudyEntry::typical(digest, Measure::Cost),
+        false => text(decimal(digest.cost?.mean)),
     };
-    let contrast = |own: &Digest, measure| {
-        let test = own.tests.get(measure)?;
+    let contrast = |digest: &Digest, measure| {
+        let test = digest.tests.get(measure)?;
         text(format!("{:.2} ({})", test.a12, p_value(test.p_holm)))
     };
     let [goal, time] = [plan.goal(), plan.time()].map(|it| format!("{} A12 (p)", it.label()));
     let columns: [StudyColumn<'_, Digest>; 19] = [
-        ("algorithm", &|own| text(own.algorithm.clone())),
-        ("size", &|own| if subject.has_costs { text(decimal(own.size?.mean)) } else { cost(own) }),
-        ("cost", &|own| cost(own).filter(|_| subject.has_costs)),
-        ("covered", &|own| StudyEntry::typical(own, Measure::Covered)),
-        ("reduction", &|own| {
-            let rate = own.reduction_rate?.mean;
-            Some(rated(own, percent(rate), -rate)?.contending_if(is_cover))
+        ("algorithm", &|digest| text(digest.algorithm.clone())),
+        ("size", &|digest| {
+            if subject.has_costs { text(decimal(digest.size?.mean)) } else { cost(digest) }
         }),
-        ("gap", &|own| rated(own, percent(own.gap?.mean), own.gap?.mean)),
-        ("optimal", &|own| text(format!("{}/{}", own.optimum_hits?, own.runs.len()))),
-        ("lost", &|own| StudyEntry::typical(own, Measure::Lost)),
-        ("by chance", &|own| text(percent(1.0 - own.random_kept?.mean))),
-        ("APFD", &|own| StudyEntry::typical(own, Measure::Apfd)),
-        ("APFDc", &|own| StudyEntry::typical(own, Measure::Apfdc).filter(|_| subject.has_costs)),
-        ("ms", &|own| match plan.time() {
-            Measure::Time => StudyEntry::typical(own, Measure::Time),
-            _ => text(milliseconds(own.seconds?.median)),
+        ("cost", &|digest| cost(digest).filter(|_| subject.has_costs)),
+        ("covered", &|digest| StudyEntry::typical(digest, Measure::Covered)),
+        ("reduction", &|digest| {
+            let rate = digest.reduction_rate?.mean;
+            Some(rated(digest, percent(rate), -rate)?.contending_if(is_cover))
         }),
-        ("IQR", &|own| text(milliseconds(own.seconds.map(|time| time.q3 - time.q1)?))),
-        ("start ms", &|own| text(milliseconds(own.startup_seconds?.median))),
-        ("net ms", &|own| {
-            StudyEntry::typical(own, Measure::NetTime).filter(|_| plan.has_external())
+        ("gap", &|digest| rated(digest, percent(digest.gap?.mean), digest.gap?.mean)),
+        ("optimal", &|digest| text(format!("{}/{}", digest.optimum_hits?, digest.runs.len()))),
+        ("lost", &|digest| StudyEntry::typical(digest, Measure::Lost)),
+        ("by chance", &|digest| text(percent(1.0 - digest.random_kept?.mean))),
+        ("APFD", &|digest| StudyEntry::typical(digest, Measure::Apfd)),
+        ("APFDc", &|digest| {
+            StudyEntry::typical(digest, Measure::Apfdc).filter(|_| subject.has_costs)
         }),
-        (&goal, &|own| contrast(own, plan.goal())),
-        ("lost A12 (p)", &|own| contrast(own, Measure::Lost)),
-        (&time, &|own| contrast(own, plan.time())),
-        ("failed", &|own| {
-            text(format!("{}/{} {}", own.failed, own.runs.len(), own.first_failure()?.status))
+        ("ms", &|digest| match plan.time() {
+            Measure::Time => StudyEntry::typical(digest, Measure::Time),
+            _ => text(milliseconds(digest.seconds?.median)),
+        }),
+        ("IQR", &|digest| text(milliseconds(digest.seconds.map(|time| time.q3 - time.q1)?))),
+        ("start ms", &|digest| text(milliseconds(digest.startup_seconds?.median))),
+        ("net ms", &|digest| {
+            StudyEntry::typical(digest, Measure::NetTime).filter(|_| plan.has_external())
+        }),
+        (&goal, &|digest| contrast(digest, plan.goal())),
+        ("lost A12 (p)", &|digest| contrast(digest, Measure::Lost)),
+        (&time, &|digest| contrast(digest, plan.time())),
+        ("failed", &|digest| {
+            text(format!(
+                "{}/{} {}",
+                digest.failed,
+                digest.runs.len(),
+                digest.first_failure()?.status
+            ))
         }),
     ];
     let caption = format!("{}, {}{}", described(subject), optimum(subject), faults(subject));
@@ -70,7 +79,10 @@ fn overview(plan: &StudyPlan, subject: &SubjectDigest) -> Table {
 
 fn sweep(plan: &StudyPlan, subject: &SubjectDigest, measure: Measure) -> Table {
     let rows = plan.budgets.iter().zip(subject.by_budget()).map(|(budget, digests)| {
-        (budget.to_string(), digests.iter().map(|own| StudyEntry::typical(own, measure)).collect())
+        (
+            budget.to_string(),
+            digests.iter().map(|digest| StudyEntry::typical(digest, measure)).collect(),
+        )
     });
     let overall = |at| Some(StudyEntry::of(measure, subject.overall(at, measure)?));
     let mean = ("mean".to_owned(), (0..plan.entrants.len()).map(overall).collect());
@@ -83,7 +95,7 @@ fn sweep(plan: &StudyPlan, subject: &SubjectDigest, measure: Measure) -> Table {
         table.header.push("bound".into());
         let all = subject.requirements as f64;
         let share = |bound: u64| if all > 0.0 { percent(bound as f64 / all) } else { percent(1.0) };
-        let mut bounds = subject.budgets.iter().map(|own| share(own.covered_bound));
+        let mut bounds = subject.budgets.iter().map(|budgeted| share(budgeted.covered_bound));
         table.rows.iter_mut().for_each(|row| row.push(bounds.next().unwrap_or_default().into()));
     }
     if measure == Measure::NetTime {
@@ -105,10 +117,10 @@ fn described(subject: &SubjectDigest) -> String {
 
 fn optimum(subject: &SubjectDigest) -> String {
     let (lead, best, bound) = match subject.budgets.first() {
-        Some(own) => (
-            format!("budget {}, ", grouped(own.budget.0)),
-            format!("{} covered", grouped(own.covered)),
-            (!own.optimal).then(|| grouped(own.covered_bound)),
+        Some(budgeted) => (
+            format!("budget {}, ", grouped(budgeted.budget.0)),
+            format!("{} covered", grouped(budgeted.covered)),
+            (!budgeted.optimal).then(|| grouped(budgeted.covered_bound)),
         ),
         None => (
             String::new(),

@@ -77,9 +77,9 @@ impl Java {
         let wholes: FxHashSet<&str> = wholes.map(|(_, member)| &*member.class).collect();
         let mut pools: BTreeMap<&str, CaseGroup> = BTreeMap::new();
         for at in ledger.free_cases().filter(|&at| is_display_name(at)) {
-            let Some(own) = owner(&cases[at]) else { continue };
+            let Some(declaring) = owner(&cases[at]) else { continue };
             let is_known = |class| with_methods.contains(class) || wholes.contains(class);
-            let class = if is_known(own) { own } else { outermost(own) };
+            let class = if is_known(declaring) { declaring } else { outermost(declaring) };
             // A class that is known only as a whole takes all of its cases.
             if with_methods.contains(class) || !wholes.contains(class) {
                 pools.entry(class).or_default().cases.push(at);
