@@ -1,7 +1,9 @@
-//! The Python side, which travels inside the program.
+//! The Python and JavaScript sides, which travel inside the program.
 
+use std::path::Path;
 use std::{env, fs, io};
 
+use rust_embed::Embed;
 use tempfile::TempDir;
 
 use crate::error::{Error, Result};
@@ -10,39 +12,48 @@ use crate::error::{Error, Result};
 pub const PACKAGE: &str = "_suitecut";
 /// What goes on Python's path.
 pub const ROOT: &str = "python";
+/// Where Node's hooks are unpacked.
+pub const HOOKS: &str = "hooks";
 
-macro_rules! modules {
-    ($($name:literal)*) => {
-        // The package's own `__init__` exports functions that do not travel.
-        [("__init__.py", ""), $((concat!($name, ".py"), include_str!(concat!("../python/suitecut/", $name, ".py")))),*]
-    };
+#[derive(Embed)]
+#[folder = "python/suitecut"]
+#[include = "{digests,node_id,collect/*,paths/*}.py"]
+struct PythonModules;
+
+#[derive(Embed)]
+#[folder = "src/collect/node/hooks"]
+#[include = "*.cjs"]
+struct NodeHooks;
+
+/// A scratch folder, with the package in its subfolder [`ROOT`].
+pub fn python_package() -> Result<TempDir> {
+    let package = Path::new(ROOT).join(PACKAGE);
+    let scratch = unpacked::<PythonModules>(&package)?;
+    // The package's own `__init__` exports functions that do not travel.
+    fs::write(scratch.path().join(package).join("__init__.py"), "")?;
+    Ok(scratch)
 }
 
-pub const MODULES: &[(&str, &str)] = &modules!(
-    "digests" "node_id" "collect/environment" "collect/mentions" "collect/reads" "collect/survey"
-    "collect/__init__" "collect/caches" "collect/catalog" "collect/channel"
-    "collect/code_cache" "collect/edits" "collect/expressions" "collect/foreign" "collect/guard" "collect/headroom"
-    "collect/importer" "collect/instrumenting" "collect/job" "collect/loading" "collect/logical" "collect/measuring"
-    "collect/mutants" "collect/operators" "collect/outcomes" "collect/outline" "collect/plugin"
-    "collect/pragmas" "collect/probes" "collect/processes" "collect/recording" "collect/relocation"
-    "collect/repeating" "collect/rewriting" "collect/serving" "collect/shapes" "collect/sites"
-    "collect/snippets" "collect/statements" "collect/stopwatch" "collect/strays" "collect/syntax"
-    "collect/economy" "collect/marks" "collect/preloading" "collect/surroundings"
-    "collect/libraries" "collect/timer" "collect/trial" "collect/values" "collect/watching"
-    "paths/__init__" "paths/calls" "paths/checks" "paths/conditions" "paths/decisions" "paths/gaps"
-    "paths/literals" "paths/loading" "paths/probes" "paths/refusal" "paths/worker"
-);
+/// Changes with any of the package's modules.
+pub fn python_digests() -> Vec<[u8; 32]> {
+    let modules = PythonModules::iter().filter_map(|name| PythonModules::get(&name));
+    modules.map(|module| module.metadata.sha256_hash()).collect()
+}
 
-/// A scratch folder. The package is in its subfolder [`ROOT`].
-pub fn unpacked() -> Result<TempDir> {
+/// A scratch folder, with the hooks in its subfolder [`HOOKS`].
+pub fn node_hooks() -> Result<TempDir> {
+    unpacked::<NodeHooks>(Path::new(HOOKS))
+}
+
+fn unpacked<Files: Embed>(subfolder: &Path) -> Result<TempDir> {
     let unpack = || -> io::Result<TempDir> {
-        let folder = tempfile::Builder::new().prefix("suitecut").tempdir()?;
-        for (name, text) in MODULES {
-            let path = folder.path().join(ROOT).join(PACKAGE).join(name);
+        let scratch = tempfile::Builder::new().prefix("suitecut").tempdir()?;
+        for name in Files::iter() {
+            let path = scratch.path().join(subfolder).join(&*name);
             path.parent().map(fs::create_dir_all).transpose()?;
-            fs::write(path, text)?;
+            fs::write(path, Files::get(&name).expect("it is listed").data)?;
         }
-        Ok(folder)
+        Ok(scratch)
     };
     unpack().map_err(|error| Error::from(error).in_file(env::temp_dir().display()))
 }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::error::{Error, Result};
+
 /// Tells for how long the work should have been over, if at all. It is asked every millisecond or
 /// so, and once it has given a time it must keep giving one.
 #[derive(Clone, Copy)]
@@ -14,6 +16,14 @@ impl Stop<'_> {
     /// Nothing more is to be improved.
     pub fn is_due(self) -> bool {
         self.0().is_some()
+    }
+
+    /// For work that has no result until it is complete.
+    pub fn check(self) -> Result<()> {
+        match self.is_due() {
+            true => Err(Error::new("interrupted, so nothing was written")),
+            false => Ok(()),
+        }
     }
 
     /// There is no time even to finish a first suite and a first bound properly.

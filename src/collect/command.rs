@@ -3,13 +3,14 @@
 use std::fs::File;
 use std::io;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use super::Settings;
-use crate::child;
+use crate::child::{self, ProcessGroup};
 use crate::error::{Error, Result};
 use crate::message::quoted;
+use crate::stop::Stop;
 
 const POLL: Duration = Duration::from_millis(5);
 /// How long the tests have to end after Ctrl-C.
@@ -18,32 +19,14 @@ const GRACE: Duration = Duration::from_secs(5);
 /// The file that takes what the command prints, unless the user sees that.
 pub struct CommandLog(pub PathBuf);
 
-/// It is ended, with all that it started, when this is dropped.
-pub struct Running(pub Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        child::end_group(&mut self.0);
-    }
-}
-
-impl Settings<'_> {
-    pub fn check_stop(&self) -> Result<()> {
-        match self.stop.is_due() {
-            true => Err(Error::new("interrupted, so no matrix was written")),
-            false => Ok(()),
-        }
-    }
-}
-
 impl CommandLog {
     pub fn start(
         &self,
         settings: &Settings<'_>,
         is_first_run: bool,
         prepare: impl FnOnce(&mut Command),
-    ) -> Result<Running> {
-        settings.check_stop()?;
+    ) -> Result<ProcessGroup> {
+        settings.stop.check()?;
         let program = &settings.command[0];
         let mut command = Command::new(program);
         prepare(command.args(&settings.command[1..]).stdin(Stdio::null()));
@@ -53,7 +36,7 @@ impl CommandLog {
             let log = File::create(&self.0)?;
             command.stdout(log.try_clone()?).stderr(log);
         }
-        child::in_own_group(&mut command).spawn().map(Running).map_err(|error| {
+        ProcessGroup::spawn(&mut command).map_err(|error| {
             Error::new(format!("cannot start {}: {error}", quoted(program.as_encoded_bytes())))
                 .fix("what follows -- must start pytest, Cargo, Vitest or Jest, as in: -- python -m pytest tests")
         })
@@ -66,17 +49,16 @@ impl CommandLog {
     }
 }
 
-impl Running {
-    pub fn wait(mut self, settings: &Settings<'_>) -> Result<()> {
-        let mut is_told = false;
-        while matches!(self.0.try_wait(), Ok(None)) {
-            match settings.stop.0() {
-                Some(late) if late > GRACE => break,
-                Some(_) if !std::mem::replace(&mut is_told, true) => child::interrupt(&self.0),
-                _ => std::thread::sleep(POLL),
-            }
+/// Passes a Ctrl-C on, and gives the tests a moment to clean up.
+pub fn wait(mut group: ProcessGroup, stop: Stop<'_>) -> Result<()> {
+    let mut is_told = false;
+    while matches!(group.leader.try_wait(), Ok(None)) {
+        match stop.0() {
+            Some(late) if late > GRACE => break,
+            Some(_) if !std::mem::replace(&mut is_told, true) => group.interrupt(),
+            _ => std::thread::sleep(POLL),
         }
-        drop(self);
-        settings.check_stop()
     }
+    drop(group);
+    stop.check()
 }

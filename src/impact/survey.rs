@@ -99,7 +99,7 @@ impl Survey {
             Error::new(format!("it could not survey the project: {why}"))
                 .in_file(interpreter.display())
         };
-        let folder = embedded::unpacked()?;
+        let folder = embedded::python_package()?;
         let file = folder.path().join("survey.json");
         fs::write(&file, serde_json::to_vec(&request).map_err(|it| failure(it.to_string()))?)?;
         let mut command = Command::new(interpreter);

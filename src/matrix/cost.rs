@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use num_integer::Integer;
+use rust_decimal::Decimal;
 use rustc_hash::FxHashMap;
 
 use super::Names;
@@ -89,43 +90,20 @@ impl FromStr for Cost {
 
     fn from_str(text: &str) -> Result<Self> {
         let fault = |what| Error::new(format!("the cost {} is {what}", quoted(text)));
-        let (digits, exponent) = split_decimal(text.strip_prefix(['+', '-']).unwrap_or(text))
-            .ok_or_else(|| fault("not a number").fix("write costs like 3, 0.25 or 1e-3"))?;
-        if text.starts_with('-') && digits.iter().any(|&digit| digit != 0) {
+        let is_numeral = !text.contains(|it: char| it.is_alphabetic() && !matches!(it, 'e' | 'E'));
+        // A float has the range to sort out what `Decimal` has no room for, such as 1e-30.
+        let rough = text.parse::<f64>().ok().filter(|_| is_numeral);
+        let rough =
+            rough.ok_or_else(|| fault("not a number").fix("write costs like 3, 0.25 or 1e-3"))?;
+        if rough < 0.0 {
             return Err(fault("negative").fix("a test costs zero or more"));
         }
-        let billionths = scale(&digits, exponent.saturating_add(DECIMALS.into()))
-            .filter(|&billionths| billionths <= MOST_TOTAL * BILLION)
+        let exact = if rough < 1e-10 { Some(Decimal::ZERO) } else { text.parse().ok() };
+        let mut exact = exact
+            .filter(|&exact| exact <= Decimal::from(MOST_TOTAL))
             .ok_or_else(|| fault("too large").fix("state the costs in a larger unit"))?;
-        Ok(Self { billionths })
-    }
-}
-
-/// The digits of a decimal, and the power of ten that its last digit stands for.
-fn split_decimal(text: &str) -> Option<(Vec<u8>, i64)> {
-    let (mantissa, exponent) = match text.split_once(['e', 'E']) {
-        Some((mantissa, exponent)) => (mantissa, exponent.parse::<i64>().ok()?),
-        None => (text, 0),
-    };
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let digit = |byte: u8| byte.is_ascii_digit().then(|| byte - b'0');
-    let digits: Vec<u8> =
-        whole.bytes().chain(fraction.bytes()).map(digit).collect::<Option<_>>()?;
-    (!digits.is_empty()).then(|| (digits, exponent.saturating_sub(fraction.len() as i64)))
-}
-
-/// `digits` times ten to the `exponent`, rounded half up; `None` on overflow.
-fn scale(digits: &[u8], exponent: i64) -> Option<u128> {
-    let Ok(whole_digits) = usize::try_from((digits.len() as i64).saturating_add(exponent)) else {
-        return Some(0);
-    };
-    let (whole, cut) = digits.split_at(whole_digits.min(digits.len()));
-    let value =
-        whole.iter().try_fold(0u128, |sum, &d| sum.checked_mul(10)?.checked_add(d.into()))?;
-    match cut.first() {
-        Some(&next) => value.checked_add((next >= 5).into()),
-        None if value == 0 => Some(0),
-        None => value.checked_mul(10u128.checked_pow(exponent.try_into().ok()?)?),
+        exact.rescale(DECIMALS);
+        Ok(Self { billionths: exact.mantissa().unsigned_abs() })
     }
 }
 
@@ -285,7 +263,11 @@ mod tests {
             ("4e-10", "0"),
             ("1e-99999999999", "0"),
             ("0e99999999999", "0"),
+            ("1.2345678901234567e-15", "0"),
+            ("1.2345678901234567890123456789012345e-3", "0.001234568"),
+            ("0.00000000050000000000000000000000001", "0.000000001"),
             ("9007199254740993", "9007199254740993"),
+            ("9223372036854775806.999999999", "9223372036854775806.999999999"),
         ] {
             assert_eq!(text.parse::<Cost>().unwrap().to_string(), exact, "{text}");
         }
@@ -293,8 +275,13 @@ mod tests {
 
     #[test]
     fn what_is_no_cost_is_refused_with_its_fault() {
-        let not_numbers = ["", ".", "e3", "1e", "NaN", "inf", "1,5", "2s", "--1", "1.2.3"];
-        let others = [("-1", "negative"), ("-1e-30", "negative"), ("1e19", "too large")];
+        let not_numbers = ["", ".", "e3", "1e", "NaN", "inf", "1,5", "2s", "--1", "1.2.3", "1_0"];
+        let others = [
+            ("-1", "negative"),
+            ("-1e-30", "negative"),
+            ("1e19", "too large"),
+            ("1e999", "too large"),
+        ];
         for (text, fault) in not_numbers.map(|text| (text, "not a number")).iter().chain(&others) {
             assert!(text.parse::<Cost>().unwrap_err().to_string().contains(fault), "{text}");
         }

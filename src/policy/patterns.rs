@@ -78,6 +78,11 @@ mod tests {
     }
 
     #[test]
+    fn braces_are_alternatives_where_no_name_has_them() {
+        assert_eq!(matched("*::{x1,low}"), ["a/t.py::x1", "b.py::low"]);
+    }
+
+    #[test]
     fn a_star_crosses_folders() {
         assert_eq!(matched("a*1"), ["a/t.py::x1"]);
         assert!(matched("# a comment").is_empty());

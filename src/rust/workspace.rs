@@ -58,10 +58,7 @@ impl Toolchain<'_> {
         let finished = child::run(command, &limits).map_err(|error| {
             Error::new(format!("cannot start it: {error}")).in_file(command.get_program().display())
         })?;
-        match self.stop.is_due() {
-            true => Err(Error::new("interrupted, so no matrix was written")),
-            false => Ok(finished),
-        }
+        self.stop.check().map(|()| finished)
     }
 
     /// What the command prints, if it succeeds.

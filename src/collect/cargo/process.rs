@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use crate::child;
+use crate::child::ProcessGroup;
 use crate::collect::runner::{Ending, Limit};
 use crate::error::{Error, Result};
 use crate::stop::Stop;
@@ -31,22 +31,19 @@ pub struct Bounds<'a> {
 
 pub fn run(mut command: Command, bounds: &Bounds<'_>) -> Result<Ended> {
     let ((pipe, writer), start) = (io::pipe()?, Instant::now());
-    let spawned =
-        child::in_own_group(&mut command).stdout(writer.try_clone()?).stderr(writer).spawn();
-    let mut child =
+    let spawned = ProcessGroup::spawn(command.stdout(writer.try_clone()?).stderr(writer));
+    let mut group =
         spawned.map_err(|error| Error::from(error).in_file(command.get_program().display()))?;
     // It holds our end of the pipe, whose closing is the quickest sign that the test has ended.
     drop(command);
-    limit_memory(&child, bounds.memory_bytes);
+    limit_memory(&group.leader, bounds.memory_bytes);
     let mut output = Vec::new();
-    let ending = wait(&mut child, pipe, &mut output, (start, bounds));
-    let seconds = start.elapsed().as_secs_f64();
-    child::end_group(&mut child);
-    Ok(Ended { ending: ending?, seconds, output })
+    let ending = wait(&mut group, pipe, &mut output, (start, bounds))?;
+    Ok(Ended { ending, seconds: start.elapsed().as_secs_f64(), output })
 }
 
 fn wait(
-    child: &mut Child,
+    group: &mut ProcessGroup,
     pipe: PipeReader,
     output: &mut Vec<u8>,
     (start, bounds): (Instant, &Bounds<'_>),
@@ -57,10 +54,8 @@ fn wait(
             Some(open) => _ = (!read_some(open, output)).then(|| pipe.take()),
             None => std::thread::sleep((start.elapsed() / 100).min(Duration::from_millis(10))),
         }
-        if bounds.stop.is_due() {
-            return Err(Error::new("interrupted, so no matrix was written"));
-        }
-        if let Some(status) = child.try_wait()? {
+        bounds.stop.check()?;
+        if let Some(status) = group.leader.try_wait()? {
             return Ok(match status.code() {
                 Some(0) => Ending::Passed,
                 Some(FAILED) => Ending::Failed,
@@ -73,7 +68,7 @@ fn wait(
         }
         // Not before, since a test with many threads uses the processor faster than the clock runs.
         if seconds > next_check {
-            let left = bounds.time.processor_seconds - child::processor_time(child).as_secs_f64();
+            let left = bounds.time.processor_seconds - group.processor_time().as_secs_f64();
             if left <= 0.0 {
                 return Ok(Ending::Hung);
             }

@@ -11,17 +11,9 @@ use tempfile::TempDir;
 
 use super::answers::{self, Answers};
 use crate::collect::Settings;
-use crate::collect::command::CommandLog;
-use crate::error::{Error, Result};
-
-macro_rules! hooks {
-    ($($name:literal)*) => { [$(($name, include_str!(concat!("hooks/", $name)))),*] };
-}
-
-const HOOKS: &[(&str, &str)] = &hooks!(
-    "preload.cjs" "job.cjs" "v8.cjs" "istanbul.cjs" "layout.cjs" "surroundings.cjs" "recording.cjs" "jest.cjs" "vitest.cjs"
-    "vitest_runner.cjs"
-);
+use crate::collect::command::{self, CommandLog};
+use crate::embedded;
+use crate::error::Result;
 
 /// For each test file, the full titles of some of its tests.
 pub type TitlesByFile<'a> = BTreeMap<&'a Path, Vec<&'a str>>;
@@ -41,19 +33,14 @@ impl<'a> NodeLauncher<'a> {
         let root = env::current_dir()?;
         let repository =
             root.ancestors().find(|it| it.join(".git").exists()).unwrap_or(&root).to_owned();
-        let scratch = tempfile::Builder::new().prefix("suitecut").tempdir();
-        let scratch =
-            scratch.map_err(|error| Error::from(error).in_file(env::temp_dir().display()))?;
+        let scratch = embedded::node_hooks()?;
         // Node knows a module by its real path.
         let folder = if cfg!(windows) {
             scratch.path().to_owned()
         } else {
             scratch.path().canonicalize()?
         };
-        ["hooks", "compiled"].iter().try_for_each(|name| fs::create_dir(folder.join(name)))?;
-        HOOKS
-            .iter()
-            .try_for_each(|(name, text)| fs::write(folder.join("hooks").join(name), text))?;
+        fs::create_dir(folder.join("compiled"))?;
         Ok(Self { settings, root, repository, folder, _scratch: scratch })
     }
 
@@ -70,7 +57,7 @@ impl<'a> NodeLauncher<'a> {
         let job =
             json!({"repository": self.repository.join("").to_string_lossy(), "titles": titles});
         fs::write(self.folder.join("job.json"), job.to_string())?;
-        let preload = self.folder.join("hooks/preload.cjs");
+        let preload = self.folder.join(embedded::HOOKS).join("preload.cjs");
         // NODE_OPTIONS has the quotes and the backslashes of JSON.
         let mut options =
             OsString::from(format!("--require {} ", json!(preload.to_string_lossy())));
@@ -78,7 +65,10 @@ impl<'a> NodeLauncher<'a> {
         let prepare = |command: &mut Command| {
             _ = command.env("NODE_OPTIONS", &options).env("SUITECUT_NODE_JOB", "1")
         };
-        self.log().start(&self.settings, titles.is_none(), prepare)?.wait(&self.settings)?;
+        command::wait(
+            self.log().start(&self.settings, titles.is_none(), prepare)?,
+            self.settings.stop,
+        )?;
         Answers::read(&self.folder)
     }
 }

@@ -64,7 +64,7 @@ impl Channel {
     pub fn hear(&mut self, seconds: f64, launcher: &PytestLauncher<'_>) -> Result<Heard> {
         let (start, mut line) = (Instant::now(), Vec::new());
         while start.elapsed().as_secs_f64() < seconds {
-            launcher.settings.check_stop()?;
+            launcher.settings.stop.check()?;
             match self.0.read_until(b'\n', &mut line) {
                 Err(error)
                     if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {}

@@ -11,8 +11,9 @@ use tempfile::TempDir;
 
 use super::events::{self, Event};
 use super::job::{Job, JobCopy, Lean, Mode};
+use crate::child::ProcessGroup;
 use crate::collect::Settings;
-use crate::collect::command::{CommandLog, Running};
+use crate::collect::command::{self, CommandLog};
 use crate::embedded;
 use crate::error::{Error, Result};
 
@@ -31,7 +32,7 @@ impl<'a> PytestLauncher<'a> {
         let given = env::var_os(HASH_SEED).filter(|seed| !seed.is_empty() && seed != "random");
         Ok(Self {
             settings,
-            folder: embedded::unpacked()?,
+            folder: embedded::python_package()?,
             hash_seed: given.unwrap_or_else(random),
         })
     }
@@ -46,7 +47,7 @@ impl<'a> PytestLauncher<'a> {
 
     /// Waits for the run to end, and returns its events.
     pub fn run(&self, mode: Mode, tests: &[&str]) -> Result<Vec<Event>> {
-        self.start(mode, tests, &[], None)?.wait(&self.settings)?;
+        command::wait(self.start(mode, tests, &[], None)?, self.settings.stop)?;
         events::read(&self.scratch("events"))
     }
 
@@ -61,7 +62,7 @@ impl<'a> PytestLauncher<'a> {
         tests: &[&str],
         copies: &[JobCopy],
         lean: Option<Lean<'_>>,
-    ) -> Result<Running> {
+    ) -> Result<ProcessGroup> {
         let (settings, events) = (&self.settings, self.scratch("events"));
         File::create(&events)?;
         // A server reads its job again whenever it starts one more process.

@@ -119,7 +119,14 @@ impl Runner for Pytest<'_> {
             &self.launcher.settings;
         format!(
             "{:?}",
-            (sources, command, exclude, excludes_no_cover, memory_bytes, crate::embedded::MODULES)
+            (
+                sources,
+                command,
+                exclude,
+                excludes_no_cover,
+                memory_bytes,
+                crate::embedded::python_digests()
+            )
         )
     }
 

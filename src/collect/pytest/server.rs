@@ -14,7 +14,7 @@ use super::channel::{Channel, Heard, Message, TriedTest};
 use super::events::malformed;
 use super::{Pytest, marks, steps};
 use crate::bits::{SiteId, ids};
-use crate::collect::command::Running;
+use crate::child::ProcessGroup;
 use crate::collect::runner::{Ending, Instrumentation, Limit, Trial, TrialStep, Worker};
 use crate::collect::sandbox::{Sandbox, SandboxLayout};
 use crate::collect::subject::Subject;
@@ -25,7 +25,7 @@ const PATIENCE_SECONDS: f64 = 600.0;
 
 /// What the servers share. It ends with the last of them, the processes before their folders.
 pub struct Host {
-    pub _processes: Running,
+    pub _processes: ProcessGroup,
     pub _folders: [TempDir; 2],
 }
 

@@ -52,12 +52,12 @@ pub fn start<'a>(
     let mut channels = Vec::new();
     for (_, listener) in &places {
         channels.push(loop {
-            launcher.settings.check_stop()?;
+            launcher.settings.stop.check()?;
             match listener.accept() {
                 Err(error) if error.kind() == ErrorKind::WouldBlock => std::thread::sleep(POLL),
                 accepted => break Channel::over(accepted?.0)?,
             }
-            if processes.0.try_wait()?.is_some() {
+            if processes.leader.try_wait()?.is_some() {
                 return Err(launcher.failure("pytest did not start in a copy of the project"));
             }
         });

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{ChildStdout, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::PathPlan;
 use super::run::Trouble;
-use crate::child;
+use crate::child::ProcessGroup;
 use crate::embedded::{PACKAGE, ROOT};
 use crate::error::{Error, Result};
 use crate::message::quoted;
@@ -31,7 +31,7 @@ struct Refusal {
 }
 
 pub struct Process {
-    child: Child,
+    group: ProcessGroup,
     /// Whether each is a refusal, and its bytes.
     answers: Receiver<(bool, Vec<u8>)>,
 }
@@ -52,20 +52,21 @@ impl Process {
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         command.env("PYTHONHASHSEED", hash_seed.to_string()).env("PYTHONDONTWRITEBYTECODE", "1");
         command.stderr(File::create(folder.join("log"))?);
-        let mut child = child::in_own_group(&mut command).spawn().map_err(|error| {
+        let mut group = ProcessGroup::spawn(&mut command).map_err(|error| {
             let python = quoted(plan.python.as_encoded_bytes());
             Error::new(format!("cannot start {python}: {error}")).fix(WHICH_PYTHON)
         })?;
-        let (output, (sender, answers)) = (child.stdout.take().expect("it is piped"), channel());
+        let (output, (sender, answers)) =
+            (group.leader.stdout.take().expect("it is piped"), channel());
         std::thread::spawn(move || forward(output, &sender));
-        Ok(Self { child, answers })
+        Ok(Self { group, answers })
     }
 
     pub fn send(&mut self, request: &impl Serialize) {
         let mut line = serde_json::to_vec(request).expect("a request is plain data");
         line.push(b'\n');
         // If the worker is gone, the missing answer tells.
-        let _ = self.child.stdin.as_mut().expect("it is piped").write_all(&line);
+        let _ = self.group.leader.stdin.as_mut().expect("it is piped").write_all(&line);
     }
 
     /// After a trouble, the process is of no more use.
@@ -75,7 +76,8 @@ impl Process {
         stop: Stop<'_>,
     ) -> Result<std::result::Result<Vec<u8>, Trouble>> {
         let start = Instant::now();
-        while !stop.is_due() {
+        loop {
+            stop.check()?;
             return match self.answers.recv_timeout(POLL) {
                 Ok((false, answer)) => Ok(Ok(answer)),
                 Ok((true, refusal)) => Err(refused(&refusal)?),
@@ -84,13 +86,6 @@ impl Process {
                 Err(RecvTimeoutError::Timeout) => continue,
             };
         }
-        Err(Error::new("interrupted, so nothing was written"))
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        child::end_group(&mut self.child);
     }
 }
 

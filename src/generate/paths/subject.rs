@@ -68,7 +68,7 @@ impl<'a> FunctionUnderTest<'a> {
     }
 
     fn new(plan: &'a PathPlan, mode: Mode, stop: Stop<'a>) -> Result<Self> {
-        let (folder, (decisions, preamble)) = (embedded::unpacked()?, Default::default());
+        let (folder, (decisions, preamble)) = (embedded::python_package()?, Default::default());
         let mut subject = Self { plan, decisions, preamble, mode, stop, process: None, folder };
         let (process, facts) = subject.start()?;
         (subject.decisions, subject.preamble) = (facts.decisions, facts.preamble);

@@ -1,14 +1,14 @@
 //! Runs another program within limits on time and output, and leaves nothing of it behind.
 
+mod group;
+
 use std::io::{self, Read};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
-#[cfg(unix)]
-use rustix::process::{Pid, Signal, kill_process_group};
-use sysinfo::{ProcessRefreshKind, RefreshKind, System};
+pub use group::{Orphans, ProcessGroup};
 
 use crate::error::Error;
 use crate::message::quoted;
@@ -75,17 +75,18 @@ pub fn with_last_lines(error: Error, log: &str) -> Error {
 /// The caller sets standard input. A Ctrl-C reaches the program only through `limits.stop`.
 pub fn run(command: &mut Command, limits: &Limits<'_>) -> io::Result<FinishedProcess> {
     let start = Instant::now();
-    let mut child = in_own_group(command).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-    let (out, errors) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");
+    let mut group = ProcessGroup::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+    let (out, errors) =
+        group.leader.stdout.take().zip(group.leader.stderr.take()).expect("both are piped");
     let mut out = out.take(limits.output_bytes.saturating_add(1));
     let output = in_background(move || {
         let mut bytes = Vec::new();
         out.read_to_end(&mut bytes).map(|_| bytes)
     });
     let errors = in_background(move || tail(errors));
-    let ending = wait(&mut child, start, limits);
+    let ending = wait(&mut group.leader, start, limits);
     let time = start.elapsed();
-    end_group(&mut child);
+    drop(group);
     let drained = output.recv_timeout(TIME_TO_DRAIN);
     let output = match (drained, &ending) {
         (Ok(output), _) => output?,
@@ -111,88 +112,6 @@ fn wait(child: &mut Child, start: Instant, limits: &Limits<'_>) -> io::Result<Pr
             None => thread::sleep((start.elapsed() / 100).min(Duration::from_millis(10))),
         }
     }
-}
-
-pub fn in_own_group(command: &mut Command) -> &mut Command {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    command
-}
-
-/// Passes Ctrl-C on to the child's group. Other systems tell the child themselves.
-pub fn interrupt(_child: &Child) {
-    #[cfg(unix)]
-    let _ = kill_process_group(Pid::from_child(_child), Signal::INT);
-}
-
-/// Each step fails harmlessly if there is nothing left to end.
-pub fn end_group(child: &mut Child) {
-    if matches!(child.try_wait(), Ok(None)) {
-        end_descendants(child.id(), &[]);
-    }
-    #[cfg(unix)]
-    let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
-    let _ = (child.kill(), child.wait());
-}
-
-/// While it lives, a process that loses its parent becomes ours, and is ended with it. Only Linux
-/// can do this.
-pub struct Orphans {
-    /// The children that were there before. A shell leaves us those of `> >(command)`.
-    inherited: Vec<sysinfo::Pid>,
-}
-
-impl Orphans {
-    pub fn adopt() -> Self {
-        #[cfg(target_os = "linux")]
-        let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
-        let (system, own) = (processes(), sysinfo::Pid::from_u32(std::process::id()));
-        let children = system.processes().values().filter(|process| process.parent() == Some(own));
-        Self { inherited: children.map(sysinfo::Process::pid).collect() }
-    }
-}
-
-impl Drop for Orphans {
-    fn drop(&mut self) {
-        end_descendants(std::process::id(), &self.inherited);
-    }
-}
-
-fn processes() -> System {
-    System::new_with_specifics(RefreshKind::nothing().with_processes(ProcessRefreshKind::nothing()))
-}
-
-/// Some programs, such as `timeout`, move to a group of their own.
-fn end_descendants(root: u32, spared: &[sysinfo::Pid]) {
-    descendants(&processes(), root, spared).into_iter().for_each(|child| _ = child.kill());
-}
-
-/// What a process and its living descendants have used so far.
-#[cfg(unix)]
-pub fn processor_time(root: &Child) -> Duration {
-    let times = ProcessRefreshKind::nothing().without_tasks().with_cpu();
-    let system = System::new_with_specifics(RefreshKind::nothing().with_processes(times));
-    let own = system.process(sysinfo::Pid::from_u32(root.id()));
-    let all = descendants(&system, root.id(), &[]).into_iter().chain(own);
-    Duration::from_millis(all.map(sysinfo::Process::accumulated_cpu_time).sum())
-}
-
-fn descendants<'a>(
-    system: &'a System,
-    root: u32,
-    spared: &[sysinfo::Pid],
-) -> Vec<&'a sysinfo::Process> {
-    let (mut parents, mut found) = (vec![sysinfo::Pid::from_u32(root)], Vec::new());
-    while let Some(parent) = parents.pop() {
-        let children = system.processes().values().filter(|own| own.parent() == Some(parent));
-        for child in
-            children.filter(|child| child.thread_kind().is_none() && !spared.contains(&child.pid()))
-        {
-            parents.push(child.pid());
-            found.push(child);
-        }
-    }
-    found
 }
 
 fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
