@@ -32,6 +32,8 @@ pub struct StoredResult {
     pub algorithm: Algorithm,
     pub seed: u64,
     pub options: StoredOptions,
+    #[serde(default)]
+    pub for_change: bool,
     pub tests: usize,
     pub requirements: usize,
     pub covered: usize,

@@ -33,7 +33,7 @@ const CONFIRMING: &str = "With --confirm";
     after_help = "Examples:\n  suitecut collect --source mypkg -o matrix.csv -- pytest tests/\n  suitecut collect --confirm all -o matrix.csv -- cargo test\n  suitecut collect --source src -o matrix.csv -- npx vitest run"
 )]
 pub struct CollectArguments {
-    /// What to measure: a Python import name, a JavaScript folder, or Cargo's package or path [default: those tested]
+    /// What to measure: a Python import name or a JavaScript folder; for Cargo, optionally, a package or path
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     source: Vec<String>,
     /// Run the mutants, for real kills
@@ -44,7 +44,7 @@ pub struct CollectArguments {
     /// Make no requirements of the code in these files or lines, such as '*_pb2.py'
     #[arg(long, value_name = "PLACE")]
     exclude: Vec<String>,
-    /// Nor of the code that is marked `# pragma: no cover`
+    /// Make no requirements of the code that is marked `# pragma: no cover`
     #[arg(long)]
     exclude_no_cover: bool,
     /// Do not run the reduced suite, which finds the tests that need others

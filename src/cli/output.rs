@@ -88,13 +88,18 @@ impl Destination {
 
     /// Fails if this is one of the files that a reader opened by itself, which only reading tells.
     pub fn refuse_overwrite(&self, flag: &str, opened: &[PathBuf]) -> Result<()> {
-        let (Self::File(path, _) | Self::Stream(path)) = self else { return Ok(()) };
-        if path.is_file() && opened.iter().any(|input| is_input(path, Some(input))) {
-            let fix =
-                format!("this file is read with the one that you named; give {flag} another name");
-            return Err(Error::new(OVERWRITES).in_file(path.display()).fix(fix));
-        }
-        Ok(())
+        let Some(path) = opened.iter().find_map(|input| self.replacing(input)) else {
+            return Ok(());
+        };
+        let fix =
+            format!("this file is read with the one that you named; give {flag} another name");
+        Err(Error::new(OVERWRITES).in_file(path.display()).fix(fix))
+    }
+
+    /// Its own path, if that is another name for this file.
+    pub fn replacing(&self, file: &Path) -> Option<&Path> {
+        let (Self::File(path, _) | Self::Stream(path)) = self else { return None };
+        (path.is_file() && is_input(path, Some(file))).then_some(path)
     }
 
     /// The path, if the result can be read from there later.

@@ -7,7 +7,7 @@ use std::time::Instant;
 use clap::Args;
 
 use super::interrupt::done_or_interrupted;
-use super::output::{Destination, tell, warn};
+use super::output::{tell, warn};
 use super::report::HtmlReport;
 use super::request::{Prepared, Request};
 use super::solver::watched;
@@ -36,7 +36,7 @@ pub struct ReduceArguments {
 pub fn run(arguments: ReduceArguments) -> Result<ExitCode> {
     let ReduceArguments { request, suite: flags, report, verbose } = arguments;
     let (start, quiet) = (Instant::now(), flags.output.quiet);
-    let destination = Destination::open(flags.output.output.as_deref(), &request.files())?;
+    let destination = flags.destination(&request)?;
     let report = report
         .map(|path| HtmlReport::open(&path, &request, &request.files(), &destination))
         .transpose()?;

@@ -51,7 +51,12 @@ impl Request {
     }
 
     pub fn previous_file(&self) -> Option<&Path> {
-        self.previous.as_deref().or(self.previous_dropped.as_deref())
+        self.previous().map(|(path, _)| path)
+    }
+
+    pub fn previous(&self) -> Option<(&Path, Listed)> {
+        let dropped = self.previous_dropped.as_deref().map(|path| (path, Listed::Dropped));
+        dropped.or(self.previous.as_deref().map(|path| (path, Listed::Kept)))
     }
 
     /// `links` gives the tests that must be kept together besides those of `--group-by`.
@@ -60,16 +65,14 @@ impl Request {
         quiet: bool,
         links: impl FnOnce(&mut Matrix) -> Result<Vec<GroupLink>>,
     ) -> Result<Prepared> {
-        let (previous, listed) = match &self.previous_dropped {
-            Some(path) => (Some(path.as_path()), Listed::Dropped),
-            None => (self.previous.as_deref(), Listed::Kept),
-        };
+        let previous = self.previous_file();
         input::check_one_pipe(self.files().into_iter().chain(previous.map(input::file_or_pipe)))?;
         let flags = self.policy.read()?;
         let mut reduce = self.solver.options();
         reduce.constraints = flags.constraints(Constraints::default());
         reduce.check()?;
-        let stored = previous.map(|path| stored_suite(path, listed)).transpose()?;
+        let stored =
+            self.previous().map(|(path, listed)| stored_suite(path, listed)).transpose()?;
 
         let read = self.input.options(ReadOptions::default());
         let mut matrix = self.input.read(&read, quiet)?;

@@ -37,7 +37,7 @@ pub fn run(
     SelectArguments { request, change, suite: mut flags }: SelectArguments,
 ) -> Result<ExitCode> {
     let quiet = flags.output.quiet;
-    let destination = Destination::open(flags.output.output.as_deref(), &request.files())?;
+    let destination = flags.destination(&request)?;
     let ChangeSelection {
         collected: Prepared { mut matrix, options, .. },
         impacts,

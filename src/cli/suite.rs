@@ -6,11 +6,13 @@ use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
 use super::output::{Destination, OutputFlags};
+use super::request::{Request, stored_suite};
+use crate::audit::StoredSuite;
 use crate::bits::TestId;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::export::json::StoredOptions;
 use crate::export::list::Listed;
-use crate::export::runner::{ChosenTests, ExportRunner};
+use crate::export::runner::{ChosenTests, DESELECT, ExportRunner};
 use crate::export::{self, list, summary};
 use crate::matrix::Matrix;
 use crate::message::Warning;
@@ -90,6 +92,45 @@ impl SuiteFlags {
         if self.dropped { Listed::Dropped } else { Listed::Kept }
     }
 
+    /// The previous suite may be renewed in place, but only in its own form: what runs it would
+    /// take the kept tests for the dropped ones, or the other way round.
+    pub fn destination(&self, request: &Request) -> Result<Destination> {
+        let destination = Destination::open(self.output.output.as_deref(), &request.files())?;
+        let renewed = request.previous().filter(|(path, _)| destination.replacing(path).is_some());
+        let Some((path, listed)) = renewed else { return Ok(destination) };
+        let (is_list, is_for_pytest) = match self.to {
+            To::Runner(runner) => (false, runner == ExportRunner::Pytest),
+            to => (matches!(to, To::List), false),
+        };
+        let (is_alike, form, flags) = match stored_suite(path, listed)? {
+            StoredSuite::Result(_) => (matches!(self.to, To::Json), "a JSON result", "--to json"),
+            StoredSuite::List(_, Listed::Kept) => (
+                !self.dropped && (is_list || is_for_pytest),
+                "a list of kept tests",
+                "--to list or --to pytest, and no --dropped",
+            ),
+            StoredSuite::List(text, Listed::Dropped) => match list::names(&text).next() {
+                Some(line) if line.trim().starts_with(DESELECT) => (
+                    self.dropped && is_for_pytest,
+                    "pytest's arguments for dropped tests",
+                    "--dropped and --to pytest",
+                ),
+                // An empty file is of either form.
+                line => (
+                    self.dropped && (is_list || is_for_pytest && line.is_none()),
+                    "a list of dropped tests",
+                    "--dropped and --to list",
+                ),
+            },
+        };
+        if is_alike {
+            return Ok(destination);
+        }
+        Err(Error::new(format!("this holds {form}, and would be replaced by something else"))
+            .in_file(path.display())
+            .fix(format!("to renew it, give {flags}; or give -o another name")))
+    }
+
     /// The tests that the runner cannot tell apart.
     pub fn links(&self, matrix: &mut Matrix) -> Result<Vec<GroupLink>> {
         match self.to {
@@ -109,7 +150,15 @@ impl SuiteFlags {
                 destination.write(|out| list::write(out, &names))?
             }
             To::Json => destination.write(|out| {
-                export::json::write(out, solved, policy, outcome, options, self.dropped)
+                export::json::write(
+                    out,
+                    solved,
+                    policy,
+                    outcome,
+                    options,
+                    self.listed(),
+                    suite.is_for_change,
+                )
             })?,
             To::Matrix => destination.write(|out| export::matrix::write(out, matrix, tests))?,
             To::Runner(runner) => {

@@ -10,8 +10,8 @@ use super::output::{Destination, tell, warn};
 use super::policy::PolicyFlags;
 use super::request::stored_suite;
 use super::{CHECK_FAILED, against};
-use crate::audit::{Audit, findings};
-use crate::error::Result;
+use crate::audit::{Audit, StoredSuite, findings};
+use crate::error::{Error, Result};
 use crate::export::json::StoredOptions;
 use crate::export::list::Listed;
 use crate::reduce::mend;
@@ -21,6 +21,7 @@ use crate::reduce::mend;
 #[command(after_help = "Examples:
   suitecut verify kills.csv --suite keep.txt
   suitecut verify trimmed.csv --against kills.csv")]
+#[command(mut_arg("budget", |flag| flag.help("The most that the suite may cost: 20, 60s or 10%")))]
 pub struct VerifyArguments {
     /// A list of test names, one a line, or a result of `reduce --to json`; - reads a pipe
     #[arg(long, value_name = "FILE", required_unless_present = "against")]
@@ -56,6 +57,10 @@ pub fn run(arguments: VerifyArguments) -> Result<ExitCode> {
         Some(suite) if against.is_empty() => suite,
         suite => return against::run(&input, &against, suite, &flags, quiet),
     };
+    if matches!(stored, StoredSuite::Result(result) if result.for_change) {
+        let fault = "this is a selection for one change, which need not cover the whole matrix";
+        return Err(Error::new(fault).in_file(path.display()).fix("give a result of reduce"));
+    }
     let StoredOptions { read, mut reduce } = stored.options();
     let matrix = input.read(&input.options(read), quiet)?;
     stored.check_dropped(&matrix).map_err(input::blame(path))?;

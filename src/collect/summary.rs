@@ -128,8 +128,12 @@ pub fn warnings(
     ];
     let by_outcome = by_outcome.into_iter().filter_map(|(outcome, code, what)| {
         let (count, names) = named(companion, |test| test.outcome == outcome)?;
-        let next = "such a test kills nothing and stays, so mend it and collect again, with --fresh if the cause lay outside the project";
-        Some(Warning::new(code, format!("{count} {what}: {names}; {next}")))
+        let next = "such a test kills nothing and stays, so mend it and collect again";
+        let fresh = match companion.kills {
+            Kills::First | Kills::All => ", with --fresh if the cause lay outside the project",
+            Kills::Weak | Kills::Unstated => "",
+        };
+        Some(Warning::new(code, format!("{count} {what}: {names}; {next}{fresh}")))
     });
     let kept = [
         (

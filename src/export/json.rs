@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::derivation::{StoredCut, StoredDerivation};
 use super::json_cost::JsonCost;
+use super::list::Listed;
 use crate::bits::{Id, RequirementId};
 use crate::import::ReadOptions;
 use crate::matrix::{Cost, Matrix};
@@ -22,6 +23,8 @@ struct Document<'a> {
     algorithm: Algorithm,
     seed: u64,
     options: &'a StoredOptions,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    for_change: bool,
     tests: usize,
     requirements: usize,
     covered: usize,
@@ -101,7 +104,8 @@ pub fn write(
     policy: &Policy,
     outcome: &Outcome,
     options: &StoredOptions,
-    with_dropped: bool,
+    listed: Listed,
+    is_for_change: bool,
 ) -> io::Result<()> {
     let certificate = &outcome.certificate;
     let weights =
@@ -124,6 +128,7 @@ pub fn write(
         algorithm: options.reduce.algorithm,
         seed: options.reduce.seed,
         options,
+        for_change: is_for_change,
         tests: outcome.tests(),
         requirements: outcome.requirements(),
         covered: outcome.covered(),
@@ -139,7 +144,7 @@ pub fn write(
         warnings: outcome.warnings(),
         selected: outcome.selected(),
         without_evidence: Staying::all(matrix, policy),
-        dropped: with_dropped.then(dropped),
+        dropped: (listed == Listed::Dropped).then(dropped),
         change: outcome.change,
         uncoverable: labels(&outcome.uncoverable),
         lost_with_forbidden: labels(&outcome.forbidden_loss),

@@ -34,7 +34,7 @@ pub fn findings(
         Some(kept(matrix, policy, outcome)),
         (outcome.requirements() > 0).then(|| covered(matrix, policy, outcome)),
         (!outcome.is_optimal())
-            .then(|| format!("{} {}", unproven(outcome), advice(outcome, options))),
+            .then(|| format!("{} {}", unproven(matrix, policy, outcome), advice(outcome, options))),
         shared(matrix, policy, outcome),
         staying(policy, outcome),
         unknown_outcomes(matrix, policy),
@@ -125,7 +125,7 @@ fn untried(matrix: &Matrix, outcome: &Outcome) -> Option<String> {
     Some(format!(" That leaves aside {}.", parts.reduce(|a, b| format!("{a}, and {b}"))?))
 }
 
-fn unproven(outcome: &Outcome) -> String {
+fn unproven(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> String {
     let (claim, gap) = match outcome.goal {
         Goal::LeastCost { bound, .. } => {
             let claim = match outcome.full_cost {
@@ -133,7 +133,7 @@ fn unproven(outcome: &Outcome) -> String {
                 None => "the smallest suite has at least",
             };
             let gap = gap(outcome.cost().to_f64(), bound.to_f64());
-            (format!("minimal: {claim} {}", grouped(bound)), gap)
+            (format!("minimal: {claim} {}", amount(matrix, policy, bound)), gap)
         }
         Goal::MostCovered { bound, .. } => (
             format!("the most: no suite within the budget covers more than {}", grouped(bound)),

@@ -99,8 +99,9 @@ pub fn summary(impacts: &[Impact], demands: &Demands, outcome: &Outcome) -> Stri
     lines.extend(wide.iter().take(MOST_CAUSES).map(why));
     lines.extend((!new.is_empty()).then(|| format!("New, and to be run too: {}.", examples(&new))));
     if let Goal::MostCovered { .. } = outcome.goal {
-        let (some, all) = (grouped(outcome.covered()), counted(outcome.requirements(), "need"));
-        lines.push(format!("Within the budget, they meet {some} of the change's {all}."));
+        let (some, all) =
+            (grouped(outcome.covered()), counted(outcome.requirements(), "requirement"));
+        lines.push(format!("Within the budget, they cover {some} of the change's {all}."));
     }
     lines.extend(staying(policy, outcome));
     lines.extend(clock(matrix, outcome));

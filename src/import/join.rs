@@ -59,7 +59,7 @@ pub fn join(mut inputs: Vec<NamedMatrix>, options: &ReadOptions) -> Result<Matri
     warnings.extend(unmatched);
     warnings.extend(strangers(&inputs, &rows_of, options.shards));
     if options.costs.is_none() && options.cost.is_none() {
-        warnings.extend(join_costs(&inputs, &rows_of, &mut builder));
+        warnings.extend(join_costs(&inputs, &rows_of, options.shards, &mut builder));
     }
     let mut rows = Sets::new(builder.requirement_count());
     for own_rows in rows_of.iter() {
@@ -201,6 +201,7 @@ fn time_unit(inputs: &[NamedMatrix]) -> TimeUnit {
 fn join_costs(
     inputs: &[NamedMatrix],
     rows_of: &Per<TestId, Vec<(usize, TestId)>>,
+    are_shards: bool,
     builder: &mut MatrixBuilder,
 ) -> Vec<Warning> {
     let unit = time_unit(inputs);
@@ -218,7 +219,10 @@ fn join_costs(
         costs.push(stated().max());
     }
     let mut warnings = Vec::new();
-    if !differing.is_empty() {
+    // Each shard of a mutation run times the whole suite, and no two timings are the same.
+    let mut kinds = inputs.iter().filter_map(|input| Some(input.matrix.costs.as_ref()?.kind));
+    let is_noise = are_shards && kinds.all(|kind| kind == CostKind::Measured);
+    if !differing.is_empty() && !is_noise {
         let (count, names) =
             (crate::message::counted(differing.len(), "test"), crate::message::examples(differing));
         warnings.push(Warning::new(

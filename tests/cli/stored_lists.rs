@@ -86,3 +86,22 @@ fn a_script_is_refused_even_if_one_of_its_lines_is_a_test() {
     folder.run(&["reduce", "in.csv", "--to=libtest", "-o", "fast.sh"]).ok();
     folder.run(&["reduce", "in.csv", "--previous=fast.sh"]).refuses(&["a script"]);
 }
+
+#[test]
+fn a_file_is_renewed_in_place_only_in_its_own_form() {
+    let forms = ["--to=list", "--dropped", "--dropped --to=pytest", "--to=json", "--to=matrix"];
+    let folder = Folder::new().with("old.csv", OLD);
+    let reduce = |flags: String| {
+        folder.run(&Vec::from_iter(format!("reduce old.csv -o file {flags}").split(' ')))
+    };
+    for old in &forms[..4] {
+        reduce(old.to_string()).ok();
+        let previous = if old.contains("dropped") { "--previous-dropped" } else { "--previous" };
+        let written = folder.read("file");
+        for new in forms.iter().filter(|&new| new != old) {
+            reduce(format!("{new} {previous} ./file")).refuses(&["to renew it, give"]);
+            assert_eq!(folder.read("file"), written, "{old}, {new}");
+        }
+        reduce(format!("{old} {previous} file")).ok().says(&["suite is unchanged"]);
+    }
+}

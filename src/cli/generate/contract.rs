@@ -18,10 +18,10 @@ use crate::policy::Policy;
 use crate::reduce::{Algorithm, Options};
 use crate::stop::Stop;
 
-/// Find the fewest data that tell a precondition from its mutants
+/// Find the fewest inputs that tell a precondition from its mutants
 ///
-/// The model's constraints are the precondition. A datum kills a mutant when one of the two accepts
-/// it and the other does not.
+/// The model's constraints are the precondition. An input kills a mutant when one of the two
+/// accepts it and the other does not.
 #[derive(Args)]
 #[command(after_help = "Examples:
   suitecut generate contract data/lcm.txt
@@ -32,20 +32,20 @@ pub struct ContractArguments {
     /// Take the candidates from this table [default: combinations of the model's values]
     #[arg(long, value_name = "FILE")]
     data: Option<PathBuf>,
-    /// Keep only data that the precondition accepts
+    /// Keep only inputs that the precondition accepts
     #[arg(long)]
     valid_only: bool,
     /// Try at most this many combinations [default: up to a million, by the model's size]
     #[arg(long, value_name = "N", conflicts_with = "data")]
     #[arg(value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     candidates: Option<u64>,
-    /// How data are selected, as in reduce; sequential is the classic filter
+    /// How inputs are selected, as in reduce; sequential is the classic filter
     #[arg(long, value_name = "NAME", default_value = "auto", hide_possible_values = true)]
     algorithm: Algorithm,
-    /// Search for the fewest data for about N million steps
+    /// Search for the fewest inputs for about N million steps
     #[arg(long, value_name = "N", default_value_t = Options::DEFAULT_EFFORT)]
     effort: u64,
-    /// The same model, options and seed give the same data
+    /// The same model, options and seed give the same inputs
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]

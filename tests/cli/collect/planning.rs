@@ -77,6 +77,7 @@ fn shards_split_the_mutants_and_join_to_the_whole() {
         confirmed += in_file;
     }
     assert_eq!(json!(confirmed), whole["mutants"]);
+    folder.run(&["reduce", "--shards", "a.csv", "b.csv"]).ok().omits(&["differ on the cost"]);
     let joined = score(&folder, &["--shards", "a.csv", "b.csv"]);
     for field in ["killed", "not_run", "live_mutants", "dominators"] {
         assert_eq!(joined[field], whole[field], "{field}");

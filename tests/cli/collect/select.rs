@@ -172,6 +172,8 @@ fn a_changed_body_gets_a_few_of_its_tests_under_the_flags_of_reduce() {
         assert!(few.len() == 4 && few.iter().all(|it| it.starts_with("tax")), "{few:?}");
         assert_eq!(short(&select(&folder, &["--all-affected"])).join(" "), TAX);
         assert_eq!(short(&select(&folder, &["--budget=2", "--order=value"])).len(), 2);
+        select(&folder, &["--to=json", "-o", "chosen.json"]);
+        folder.run(&["verify", "m.csv", "--suite=chosen.json"]).refuses(&["for one change"]);
         assert_eq!(select(&folder, &["--dropped"]).out.lines().count(), 8);
         let flagged = select(&folder, &["--keep=keep", "--forbid=ban"]);
         assert!(short(&flagged).contains(&"dot") && !short(&flagged).contains(&"tax[3]"));
