@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Compares `suitecut generate pairwise` with PICT, and prints a Markdown table.
 
+Needs `cargo build --profile dist`.
 Without models it measures the classic ones. The tuples are counted here, from the two outputs.
 """
 
@@ -12,7 +13,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-SUITECUT = Path(__file__).resolve().parent.parent / "target/release/suitecut"
+SUITECUT = Path(__file__).resolve().parent.parent / "target/dist/suitecut"
 CLASSICS = ["3^1 2^2", "3^4", "3^13", "4^15 3^17 2^29", "4^1 3^39 2^35", "2^100", "10^20"]
 PATIENCE_SECONDS = 120
 

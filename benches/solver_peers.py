@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs suitecut, HiGHS, OR-Tools, CFT and Root on set-cover files with one thread and one time limit.
 
-Usage: solver_peers.py SECONDS FILE[:unit]...   (OR-Library or PACE files; after `cargo build --release`)
+Usage: solver_peers.py SECONDS FILE[:unit]...   (OR-Library or PACE files; after `cargo build --profile dist`)
 Needs: pip install highspy ortools
 CFT and ROOT in the environment name those two programs, each built as its own README says.
 SOLVERS, as in SOLVERS=suitecut,CFT, chooses among them.
@@ -19,7 +19,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-SUITECUT = Path(__file__).resolve().parent.parent / "target/release/suitecut"
+SUITECUT = Path(__file__).resolve().parent.parent / "target/dist/suitecut"
 
 
 @dataclass

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times whole runs of suitecut beside `wc -l` and peer.py, and prints a Markdown table.
 
-Usage: whole_run.py FILE.csv...   (after `cargo build --release`; needs GNU time and peer.py's packages)
+Usage: whole_run.py FILE.csv...   (after `cargo build --profile dist`; needs GNU time and peer.py's packages)
 """
 
 import statistics
@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-REDUCE = [str(HERE.parent / "target/release/suitecut"), "reduce", "--unit-cost", "--quiet"]
+REDUCE = [str(HERE.parent / "target/dist/suitecut"), "reduce", "--unit-cost", "--quiet"]
 ROUNDS = 15
 PEER_ROUNDS = 3
 

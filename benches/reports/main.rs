@@ -1,6 +1,6 @@
 //! Reading large reports, beside a bare pass of the library that parses each.
 //!
-//! `cargo bench --bench reports [-- MEGABYTES]` prints a Markdown table. The PIT reports have that
+//! `cargo bench --profile dist --bench reports [-- MEGABYTES]` prints a Markdown table. The PIT reports have that
 //! size, 400 by default, and the databases about a quarter of it.
 
 mod coverage;

@@ -1,6 +1,6 @@
 //! Whole runs on very large matrices, at a tenth and at full size, beside a pass of the `csv` crate.
 //!
-//! `cargo bench --bench scale --features internals [-- NAME]` prints a Markdown table. It needs GNU
+//! `cargo bench --profile dist --bench scale --features internals [-- NAME]` prints a Markdown table. It needs GNU
 //! time, and 4 GB in the temporary folder.
 
 mod inputs;

@@ -1,4 +1,4 @@
-//! Each stage of a reduction on its own: `cargo bench --features internals`.
+//! Each stage of a reduction on its own: `cargo bench --profile dist --features internals`.
 
 mod algorithms;
 mod reading;

@@ -25,7 +25,6 @@ fn run_examples(page: &Path) -> usize {
     let examples: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
     for example in &examples {
         let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
-        let command = command.replace("cargo run -q --release --", "suitecut");
         let output = Command::new("sh")
             .args(["-c", &format!("exec 2>&1; {command}")])
             .env("PATH", format!("{programs}:{}", std::env::var("PATH").unwrap()))
