@@ -56,7 +56,9 @@ impl BudgetNode {
         let wanted = (best.covered + 1).saturating_sub(core.banked);
         let knapsack = tighten(&core, &mut relaxation, wanted, meter)?;
         let level = core.banked as f64 + knapsack.level();
-        self.branch.into_iter().for_each(|branch| history.learn(branch, level));
+        if let Some(branch) = self.branch {
+            history.learn(branch, level);
+        }
         let bound = self.bound.min(core.banked + knapsack.bound());
         if bound <= best.covered {
             return Some(Vec::new());

@@ -101,7 +101,9 @@ pub fn run(arguments: CompareArguments) -> Result<ExitCode> {
         arguments.report.as_ref().map(|path| open_page(path, &files, &destination)).transpose()?;
     let (subjects, opened) = subjects::read(&arguments.input, &arguments.evaluate, &plan, quiet)?;
     destination.refuse_overwrite("-o", &opened)?;
-    page.iter().try_for_each(|page| page.refuse_overwrite("--report", &opened))?;
+    if let Some(page) = &page {
+        page.refuse_overwrite("--report", &opened)?;
+    }
     if let Some(folder) = &arguments.plots {
         let mut results = output.iter().chain(&arguments.report);
         if let Some(path) = results.find(|path| path.extension().is_some_and(|end| end == "svg")) {

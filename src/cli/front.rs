@@ -88,7 +88,9 @@ pub fn run(arguments: FrontArguments) -> Result<ExitCode> {
     let read = input.options(ReadOptions::default());
     let matrix = input.read(&read, quiet)?;
     destination.refuse_overwrite("-o", &matrix.opened)?;
-    plot.iter().try_for_each(|plot| plot.refuse_overwrite("--plot", &matrix.opened))?;
+    if let Some(plot) = &plot {
+        plot.refuse_overwrite("--plot", &matrix.opened)?;
+    }
     flags.check_lines(&matrix)?;
     let policy = Policy::resolve(&matrix, unit_cost, &constraints, Vec::new())?;
     require_hits(&matrix, &policy, &constraints)?;

@@ -43,7 +43,9 @@ pub fn run(arguments: ReduceArguments) -> Result<ExitCode> {
     let Prepared { matrix, policy, mut options } =
         request.prepare(quiet, |matrix| flags.links(matrix))?;
     destination.refuse_overwrite("-o", &matrix.opened)?;
-    report.iter().try_for_each(|report| report.refuse_overwrite(&matrix.opened))?;
+    if let Some(report) = &report {
+        report.refuse_overwrite(&matrix.opened)?;
+    }
     options.reduce.order = flags.order;
     let reading = start.elapsed();
     let mut outcome = watched(&matrix, &policy, &options.reduce, quiet)?;
@@ -75,7 +77,9 @@ pub fn run(arguments: ReduceArguments) -> Result<ExitCode> {
             tell(summary::details(&outcome, reading));
         }
         tell(summary::summary(&matrix, &policy, &outcome, &options.reduce, start.elapsed()));
-        written.how_to_run.into_iter().for_each(tell);
+        if let Some(how_to_run) = written.how_to_run {
+            tell(how_to_run);
+        }
     }
     Ok(done_or_interrupted())
 }

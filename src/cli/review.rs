@@ -91,7 +91,9 @@ pub fn run(arguments: ReviewArguments) -> Result<ExitCode> {
     let Prepared { matrix, mut policy, options } = request.prepare(*quiet, |_| Ok(Vec::new()))?;
     let (old, opened) = arguments.old(&matrix, &options.read)?;
     destination.refuse_overwrite("-o", &opened)?;
-    report.iter().try_for_each(|report| report.refuse_overwrite(&opened))?;
+    if let Some(report) = &report {
+        report.refuse_overwrite(&opened)?;
+    }
     if let Some(old) = &old {
         if policy.budget.is_some() {
             return Err(Error::new("the old tests all stay, so --budget has no meaning here")

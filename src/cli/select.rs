@@ -79,7 +79,9 @@ pub fn run(
     }
     if written.is_read && !quiet {
         tell(summary::summary(&impacts, &demands, &outcome));
-        written.how_to_run.into_iter().for_each(tell);
+        if let Some(how_to_run) = written.how_to_run {
+            tell(how_to_run);
+        }
     }
     Ok(done_or_interrupted())
 }

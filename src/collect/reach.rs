@@ -58,8 +58,8 @@ pub fn units(subject: &Subject, records: &Records, verdicts: Option<&Verdicts>) 
         records.tests.iter().map(|record| record.reached().collect()).collect();
     // A killer differs from a test that only infects the mutant, so it has that site twice.
     for (site, killers) in verdicts.iter().flat_map(|verdicts| verdicts.entries()) {
-        for &(test, _) in killers.iter().flatten() {
-            hits[test].push(site);
+        if let Some(killers) = killers {
+            killers.iter().for_each(|&(test, _)| hits[test].push(site));
         }
     }
     let sets = sets(subject, hits.entries().map(|(test, sites)| (test, sites.clone())));

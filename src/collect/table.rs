@@ -112,10 +112,9 @@ impl Source<'_> {
         let mut own_hits: Per<TestId, _> =
             records.map(|it| self.probed(it.hits.iter().copied())).collect();
         for (site, killers) in self.verdicts.iter().flat_map(|verdicts| verdicts.entries()) {
-            killers
-                .iter()
-                .flatten()
-                .for_each(|&(test, _)| own_hits[test].extend(self.columns[site]));
+            if let Some(killers) = killers {
+                killers.iter().for_each(|&(test, _)| own_hits[test].extend(self.columns[site]));
+            }
         }
         for (column, path) in (self.paths.0..).zip(&self.paths.1) {
             path.tests.iter().for_each(|&test| own_hits[test].push(RequirementId::new(column)));

@@ -39,7 +39,9 @@ pub fn pair(
         }
         for (unit, partner) in new.iter().zip(&mut partners).filter(|(_, it)| it.is_none()) {
             *partner = free.get_mut(&key(unit)).and_then(VecDeque::pop_front);
-            partner.iter().for_each(|&at| is_taken[at] = true);
+            if let Some(at) = *partner {
+                is_taken[at] = true;
+            }
         }
     }
     let is_displaced = displaced(&partners, |a, b| is_run_in_order && order_matters(new, a, b));

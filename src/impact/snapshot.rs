@@ -31,7 +31,8 @@ impl Snapshot {
         matrix.map(Companion::path_for).filter(|path| path.is_file()).ok_or_else(|| {
             let error =
                 Error::new("select needs a collected matrix, with its .meta.json file beside it");
-            matrix.into_iter().fold(error, |it, path| it.in_file(path.display())).fix(COLLECT)
+            let error = error.fix(COLLECT);
+            if let Some(path) = matrix { error.in_file(path.display()) } else { error }
         })
     }
 

@@ -103,9 +103,9 @@ pub(crate) fn read_sources<'a>(
                 collected::complete(&mut matrix, path.as_deref(), options)?;
                 let criterion = criterion_for(collected::CRITERIA, options.criterion)?;
                 is_criterion_used |= criterion.is_some();
-                criterion
-                    .into_iter()
-                    .for_each(|criterion| collected::narrow(&mut matrix, criterion));
+                if let Some(criterion) = criterion {
+                    collected::narrow(&mut matrix, criterion);
+                }
             }
             review::note_format(&mut matrix, reader.format);
             Ok((matrix, reader.format))

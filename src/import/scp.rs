@@ -76,7 +76,9 @@ fn read_with(text: &str, layout: Layout, description: &str) -> Result<Matrix> {
             .fix("correct the counts in the header"));
     }
     let mut matrix = builder.build()?.described(description);
-    matrix.costs.iter_mut().for_each(|costs| costs.kind = crate::matrix::CostKind::Weight);
+    if let Some(costs) = &mut matrix.costs {
+        costs.kind = crate::matrix::CostKind::Weight;
+    }
     matrix
         .costs
         .take_if(|costs| costs.unit == 1.into() && costs.units.iter().all(|&units| units == 1));

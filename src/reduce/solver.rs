@@ -63,7 +63,9 @@ pub fn reduce_under(
     if let Some(limit) = policy.limit(matrix).filter(|&limit| cost > limit) {
         let starts: Vec<_> = [&claim.suite].into_iter().chain(previous_tests).collect();
         claim = solver.best_in_budget(limit, &starts, &second);
-        previous.iter().for_each(|previous| previous.prefer(matrix, policy, &mut claim.suite));
+        if let Some(previous) = &previous {
+            previous.prefer(matrix, policy, &mut claim.suite);
+        }
     } else {
         if let Some(previous) = &previous
             && !solver.stay_within_noise(previous, &mut claim.suite, &second)

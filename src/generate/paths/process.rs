@@ -91,9 +91,17 @@ impl Process {
 
 fn refused(answer: &[u8]) -> io::Result<Error> {
     let Refusal { message, fix, line, column } = serde_json::from_slice(answer)?;
-    let error = Error::new(message.replace(char::is_control, " "));
-    let error = line.into_iter().fold(error, Error::at_line);
-    Ok(fix.into_iter().fold(column.into_iter().fold(error, Error::in_column), Error::fix))
+    let mut error = Error::new(message.replace(char::is_control, " "));
+    if let Some(line) = line {
+        error = error.at_line(line);
+    }
+    if let Some(column) = column {
+        error = error.in_column(column);
+    }
+    if let Some(fix) = fix {
+        error = error.fix(fix);
+    }
+    Ok(error)
 }
 
 /// Ends with the pipe, or when nobody listens.

@@ -107,7 +107,9 @@ fn generated_table(seed: u64) -> (String, u8) {
     }
     let line_end = ["\n", "\n", "\r\n", "\r", "\n\n"].choose(&mut rng).unwrap();
     let line = |(mut fields, cost): (Vec<String>, String)| {
-        cost_column.into_iter().for_each(|at| fields.insert(at, cost.clone()));
+        if let Some(at) = cost_column {
+            fields.insert(at, cost.clone());
+        }
         fields.join(&separator.to_string())
     };
     let text = rows.into_iter().zip(costs).map(line).collect::<Vec<_>>().join(line_end);

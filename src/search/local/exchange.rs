@@ -82,6 +82,8 @@ impl Mover for Exchanges {
             }
         });
         scores.ticks += 40 + 2 * (kept.len() - surplus) as u64;
-        least.into_iter().for_each(|test| scores.remove(test));
+        if let Some(test) = least {
+            scores.remove(test);
+        }
     }
 }

@@ -126,7 +126,9 @@ impl Swaps {
     }
 
     fn release_newest(&mut self, scores: &Scores<'_>) {
-        self.newest.take().into_iter().for_each(|test| self.cheapest.notice(scores, test));
+        if let Some(test) = self.newest.take() {
+            self.cheapest.notice(scores, test);
+        }
     }
 }
 
@@ -147,7 +149,9 @@ impl Mover for Swaps {
     fn shrink(&mut self, scores: &mut Scores<'_>, _rng: &mut Stream) {
         self.release_newest(scores);
         let out = self.cheapest.find(scores, u64::MAX).or(scores.kept.first().copied());
-        out.into_iter().for_each(|test| scores.remove(test));
+        if let Some(test) = out {
+            scores.remove(test);
+        }
         scores.ticks += 60;
     }
 }

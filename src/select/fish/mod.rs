@@ -84,7 +84,9 @@ impl<'s> School<'s> {
 
     /// The better of `last` and the best cover of any round.
     pub fn best(self, mut last: Solution) -> Solution {
-        self.board.into_iter().for_each(|board| _ = last.improve(board));
+        if let Some(board) = self.board {
+            last.improve(board);
+        }
         last
     }
 

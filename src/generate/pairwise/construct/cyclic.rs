@@ -127,9 +127,13 @@ pub fn find(
         let displaced = other.map(|other| starter.symbols[other]);
         let symbol = displaced.filter(|&symbol| symbol >= shape.moving);
         starter.set(at, symbol.unwrap_or_else(|| random.random_range(0..shape.moving)));
-        other.inspect(|&other| starter.set(other, old));
+        if let Some(other) = other {
+            starter.set(other, old);
+        }
         if !(missing..starter.missing).all(|_| random.random_ratio(1, WORSE_ODDS)) {
-            other.zip(displaced).inspect(|&(other, symbol)| starter.set(other, symbol));
+            if let Some((other, symbol)) = other.zip(displaced) {
+                starter.set(other, symbol);
+            }
             starter.set(at, old);
         }
     }
