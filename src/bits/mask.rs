@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use bitvec::vec::BitVec;
 
-use super::{Id, Set, words};
+use super::{Id, words};
 
 /// Bits past the last id are always zero, so that kernels can take whole words.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -42,17 +42,8 @@ impl<I: Id> Mask<I> {
         words::set(self.0.as_raw_mut_slice(), id.index());
     }
 
-    pub fn insert_all(&mut self, set: Set<'_, I>) {
-        match set {
-            Set::List(list) => list.iter().for_each(|&id| self.insert(id)),
-            Set::Bits(bits) => {
-                self.0
-                    .as_raw_mut_slice()
-                    .iter_mut()
-                    .zip(bits)
-                    .for_each(|(word, bits)| *word |= bits);
-            }
-        }
+    pub(super) fn insert_words(&mut self, bits: &[u64]) {
+        self.0.as_raw_mut_slice().iter_mut().zip(bits).for_each(|(word, bits)| *word |= bits);
     }
 
     #[inline]

@@ -46,6 +46,13 @@ impl<'a, I: Id> Set<'a, I> {
         count as u32
     }
 
+    pub fn add_to(self, mask: &mut Mask<I>) {
+        match self {
+            Self::List(list) => list.iter().for_each(|&id| mask.insert(id)),
+            Self::Bits(bits) => mask.insert_words(bits),
+        }
+    }
+
     /// The work of one pass over the set: its list entries or its words.
     #[inline]
     pub fn ticks(self) -> u64 {

@@ -133,7 +133,7 @@ impl<K: Id, M: Id> Sets<K, M> {
 
     pub fn union(&self, keys: impl IntoIterator<Item = K>) -> Mask<M> {
         let mut union = Mask::empty(self.universe);
-        keys.into_iter().for_each(|key| union.insert_all(self.get(key)));
+        keys.into_iter().for_each(|key| self.get(key).add_to(&mut union));
         union
     }
 

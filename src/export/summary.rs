@@ -217,9 +217,8 @@ fn change(Change { added, removed, closest }: Change) -> String {
 }
 
 pub fn clock(matrix: &Matrix, outcome: &Outcome) -> Option<String> {
-    let clock = matrix.details.clock.as_ref()?;
-    let [reduced, whole] = [outcome.suite(), Mask::full(outcome.tests())]
-        .map(|suite| clock.seconds(&matrix.details, &suite));
+    let [reduced, whole] =
+        [outcome.suite(), Mask::full(outcome.tests())].map(|suite| matrix.seconds_on_clock(&suite));
     let (reduced, whole) = reduced.zip(whole)?;
     Some(format!(
         "On the clock, with start-up and shared fixtures, expect {reduced:.1} s instead of {whole:.1} s ({}).",

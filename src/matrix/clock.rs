@@ -1,6 +1,6 @@
 //! What a run of some tests takes on the clock.
 
-use super::{Cost, Details, Matrix};
+use super::{Cost, Matrix};
 use crate::bits::{Mask, TestId};
 use crate::error::Result;
 
@@ -14,18 +14,16 @@ pub struct Clock {
     pub shared: Vec<(f64, Vec<TestId>)>,
 }
 
-impl Clock {
-    /// `None` if a test has no time, as one of another input may.
-    pub fn seconds(&self, details: &Details, suite: &Mask<TestId>) -> Option<f64> {
-        let of_tests = suite.iter().map(|test| Some(details.test(test)?.seconds?.to_f64()));
-        let used =
-            self.shared.iter().filter(|(_, tests)| tests.iter().any(|&it| suite.contains(it)));
-        let spread: Option<f64> = of_tests.chain(used.map(|&(seconds, _)| Some(seconds))).sum();
-        Some(self.fixed_seconds + spread? / self.processes as f64)
-    }
-}
-
 impl Matrix {
+    /// `None` if there is no clock, or if a test has no time, as one of another input may.
+    pub(crate) fn seconds_on_clock(&self, suite: &Mask<TestId>) -> Option<f64> {
+        let Clock { fixed_seconds, processes, shared } = self.details.clock.as_ref()?;
+        let of_tests = suite.iter().map(|test| Some(self.details.test(test)?.seconds?.to_f64()));
+        let used = shared.iter().filter(|(_, tests)| tests.iter().any(|&it| suite.contains(it)));
+        let spread: Option<f64> = of_tests.chain(used.map(|&(seconds, _)| Some(seconds))).sum();
+        Some(fixed_seconds + spread? / *processes as f64)
+    }
+
     /// Makes the clock's set-ups part of the costs, which must be times that leave them out.
     pub(crate) fn count_shared_costs(&mut self) -> Result<()> {
         let costs = self.costs.as_mut().filter(|costs| costs.kind.is_time());

@@ -66,7 +66,7 @@ fn drawn(
             candidates.sort_by_key(|candidate| candidate.test);
             return candidates;
         }
-        hit.insert_all(task.rows.get(test));
+        task.rows.get(test).add_to(&mut hit);
         candidates.push(Candidate { test, distance: 1.0, compared: 0 });
     }
 }

@@ -16,6 +16,7 @@ mod sources;
 mod test_code;
 mod trials;
 mod warm_start;
+mod worker;
 
 use self::build::Builder;
 use self::copy::PrivateCopy;

@@ -1,30 +1,23 @@
 //! Runs the built tests, with a mutant or with none.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::process::Command;
 use std::sync::Mutex;
 
 use tempfile::TempDir;
 
-use super::batch;
 use super::copy::PrivateCopy;
 use super::listing::Listing;
 use super::numbering::CargoNumbering;
 use super::process::{self, Bounds};
 use crate::bits::{Id, Mask, SiteId, TestId};
 use crate::child::Orphans;
-use crate::collect::runner::{
-    AfterFailure, Instrumentation, Limit, TestUsage, Trial, TrialStep, Worker,
-};
+use crate::collect::runner::{Instrumentation, Limit, TestUsage, TrialStep};
 use crate::collect::subject::Subject;
 use crate::collect::trials::locked;
 use crate::error::Result;
 use crate::rust::instrument::{HITS, MUTANT};
 use crate::stop::Stop;
-
-/// A test that prints one of these may have failed only since another worker held its port.
-const TAKEN_PORT: [&[u8]; 2] = [b"AddrInUse", b"Address already in use"];
 
 pub struct CargoSuite<'a> {
     /// They are ended before their folder goes.
@@ -48,6 +41,10 @@ impl<'a> CargoSuite<'a> {
     ) -> Self {
         let solitary = Mask::empty(listing.tests.len() + listing.doc_tests.len()).into();
         Self { _orphans: Orphans::adopt(), copy, listing, numbering, solitary, data: 0, stop }
+    }
+
+    pub fn is_solitary(&self, test: TestId) -> bool {
+        locked(&self.solitary).contains(test)
     }
 
     pub fn make_solitary(&self, test: TestId) {
@@ -127,40 +124,5 @@ impl TrialRunner<'_> {
         let sure =
             records.into_iter().filter_map(|(site, is_sure)| is_sure.then_some(site)).collect();
         Ok(CargoTestRun { step, sure, output: ended.output })
-    }
-}
-
-impl Worker for TrialRunner<'_> {
-    fn run(&mut self, trial: &Trial<'_>) -> Result<Vec<TrialStep>> {
-        let suite = self.suite;
-        let is_solitary =
-            || trial.tests.iter().any(|&(test, _)| locked(&suite.solitary).contains(test));
-        let run = || {
-            let (desk, mut steps) = (self.desk()?, Vec::new());
-            let (mut batched, mut batched_up_to) = (BTreeMap::new(), 0);
-            for (at, &(test, limit)) in trial.tests.iter().enumerate() {
-                if at >= batched_up_to {
-                    let batch = batch::at_start(&trial.tests[at..], trial.code, &suite.listing);
-                    (batched, batched_up_to) =
-                        (batch::run(self, &desk, batch, trial.code)?, at + batch.len());
-                }
-                let CargoTestRun { step, output, .. } = match batched.remove(&test) {
-                    Some(step) => CargoTestRun { step, ..CargoTestRun::default() },
-                    None => self.run_test(&desk, test, trial.code, limit)?,
-                };
-                if TAKEN_PORT.iter().any(|sign| memchr::memmem::find(&output, sign).is_some()) {
-                    suite.make_solitary(test);
-                }
-                let has_failed = step.ending.is_failure();
-                steps.push(step);
-                if has_failed && trial.after_failure != AfterFailure::Continue {
-                    break;
-                }
-            }
-            Ok(steps)
-        };
-        let was_solitary = is_solitary();
-        let steps = suite.copy.lend(was_solitary, run)?;
-        if !was_solitary && is_solitary() { suite.copy.lend(true, run) } else { Ok(steps) }
     }
 }

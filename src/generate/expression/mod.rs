@@ -10,6 +10,7 @@ mod parse;
 mod print;
 mod tree;
 mod typing;
+mod vocabulary;
 mod walk;
 mod wildcard;
 
@@ -17,7 +18,8 @@ pub use cursor::{Cursor, TextPosition};
 pub use evaluate::{Operand, Scope};
 pub use number::Numeric;
 pub use operator::Operator;
-pub use parse::{Parser, Vocabulary};
+pub use parse::Parser;
 pub use print::Printer;
 pub use tree::{Atom, Comparison, Condition, Datum, Output, RelationRun, Term, Text};
 pub use typing::TermType;
+pub use vocabulary::Vocabulary;

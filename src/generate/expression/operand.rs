@@ -1,7 +1,7 @@
 //! Reads what operators apply to: values, parameters, calls and parentheses.
 
 use super::function::{BuiltinFunction, CONSTANTS, FUNCTIONS};
-use super::typing::ParsedExpression;
+use super::parse::ParsedExpression;
 use super::{Atom, Condition, Numeric, Output, Parser, RelationRun, Term, TermType, TextPosition};
 use crate::error::{Error, Result};
 use crate::message::{quoted, up_to};

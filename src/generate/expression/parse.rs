@@ -1,23 +1,19 @@
 //! Reads conditions and terms, from the operator that binds least to the one that binds most.
 
 use super::operator::Operator;
-use super::typing::ParsedExpression;
-use super::{Atom, Comparison, Condition, Cursor, Numeric, Term, TermType, Text};
+use super::{
+    Atom, Comparison, Condition, Cursor, Numeric, Term, TermType, TextPosition, Vocabulary,
+};
 use crate::error::{Error, Result};
 
 /// Every walk of a tree is recursive, and has to fit the stack of any thread.
 const MOST_DEPTH: usize = 64;
 const MOST_OPERANDS: usize = 1_000_000;
 
-/// What an expression has to know of its model.
-pub trait Vocabulary {
-    fn find(&self, name: &str) -> Option<usize>;
-    fn name(&self, parameter: usize) -> &str;
-    /// The parameters that are not results.
-    fn inputs(&self) -> Vec<usize>;
-    /// A value that is no number, if the parameter has one.
-    fn text_value(&self, parameter: usize) -> Option<&str>;
-    fn text(&self, written: String) -> Text;
+/// Only the end of a parenthesis tells which of the two it holds.
+pub enum ParsedExpression {
+    Condition(Condition),
+    Term(Term),
 }
 
 pub struct Parser<'a> {
@@ -157,6 +153,37 @@ impl<'a> Parser<'a> {
     fn typed(&mut self, wanted: Option<TermType>, rule: Rule<'a>) -> Result<Term> {
         let (place, parsed) = (self.cursor.place(), rule(self)?);
         self.as_term(parsed, wanted, place)
+    }
+
+    /// To be called just after `parsed` was read.
+    fn as_condition(&self, parsed: ParsedExpression) -> Result<Condition> {
+        match parsed {
+            ParsedExpression::Condition(condition) => Ok(condition),
+            ParsedExpression::Term(_) => Err(self.cursor.expected("one of = <> < <= > >= IN LIKE")),
+        }
+    }
+
+    /// `wanted` is `None` if any kind will do.
+    fn as_term(
+        &self,
+        parsed: ParsedExpression,
+        wanted: Option<TermType>,
+        place: TextPosition,
+    ) -> Result<Term> {
+        let ParsedExpression::Term(term) = parsed else {
+            return Err(place.error("expected a value, found a condition"));
+        };
+        match wanted.zip(self.kind(&term)) {
+            Some((wanted, found)) if wanted != found => {
+                Err(wanted.expected(&term, place, self.vocabulary))
+            }
+            _ => Ok(term),
+        }
+    }
+
+    /// `None` for an output, and in a constraint that will be skipped.
+    pub fn kind(&self, term: &Term) -> Option<TermType> {
+        self.unknown.is_none().then(|| TermType::of(term, self.vocabulary))?
     }
 
     pub(super) fn nested<T>(&mut self, rule: fn(&mut Self) -> Result<T>) -> Result<T> {

@@ -1,7 +1,7 @@
-//! Keeps conditions, numbers and text apart.
+//! Keeps numbers and text apart.
 
-use super::{Condition, Parser, Term, TextPosition};
-use crate::error::Result;
+use super::{Term, TextPosition, Vocabulary};
+use crate::error::Error;
 use crate::message::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,72 +10,43 @@ pub enum TermType {
     Text,
 }
 
-/// Only the end of a parenthesis tells which of the two it holds.
-pub enum ParsedExpression {
-    Condition(Condition),
-    Term(Term),
-}
-
-impl Parser<'_> {
-    /// To be called just after `parsed` was read.
-    pub(super) fn as_condition(&self, parsed: ParsedExpression) -> Result<Condition> {
-        match parsed {
-            ParsedExpression::Condition(condition) => Ok(condition),
-            ParsedExpression::Term(_) => Err(self.cursor.expected("one of = <> < <= > >= IN LIKE")),
+impl TermType {
+    /// `None` for an output, which may be either.
+    pub(super) fn of(term: &Term, vocabulary: &dyn Vocabulary) -> Option<Self> {
+        match term {
+            Term::Output(_) => None,
+            Term::Text(_) => Some(Self::Text),
+            Term::Parameter(at) if vocabulary.text_value(*at).is_some() => Some(Self::Text),
+            _ => Some(Self::Number),
         }
     }
 
-    /// `wanted` is `None` if any kind will do.
-    pub(super) fn as_term(
-        &self,
-        parsed: ParsedExpression,
-        wanted: Option<TermType>,
+    /// The error for a term of the other type.
+    pub(super) fn expected(
+        self,
+        found: &Term,
         place: TextPosition,
-    ) -> Result<Term> {
-        let ParsedExpression::Term(term) = parsed else {
-            return Err(place.error("expected a value, found a condition"));
-        };
-        let error = match (wanted, self.kind(&term)) {
-            (Some(TermType::Number), Some(TermType::Text)) => {
-                place.error("expected a number, found text")
-            }
-            (Some(TermType::Text), Some(TermType::Number)) => {
-                place.error("expected text, found a number")
-            }
-            _ => return Ok(term),
-        };
-        Err(match term {
-            Term::Parameter(parameter) => error.fix(self.why_of_its_kind(parameter)),
+        vocabulary: &dyn Vocabulary,
+    ) -> Error {
+        let error = place.error(match self {
+            Self::Number => "expected a number, found text",
+            Self::Text => "expected text, found a number",
+        });
+        match found {
+            Term::Parameter(parameter) => error.fix(why_of_its_type(*parameter, vocabulary)),
             Term::Number(_) => error.fix(
                 "put it in double quotes: a parameter is text unless all its values are numbers",
             ),
             Term::Text(_) => error.fix("numbers have no quotes"),
             _ => error,
-        })
-    }
-
-    /// `None` for an output, which may be either, and in a constraint that will be skipped.
-    pub(super) fn kind(&self, term: &Term) -> Option<TermType> {
-        match term {
-            _ if self.unknown.is_some() => None,
-            Term::Output(_) => None,
-            Term::Text(_) => Some(TermType::Text),
-            Term::Parameter(parameter) => Some(self.kind_of_parameter(*parameter)),
-            _ => Some(TermType::Number),
         }
     }
+}
 
-    pub fn kind_of_parameter(&self, parameter: usize) -> TermType {
-        self.vocabulary.text_value(parameter).map_or(TermType::Number, |_| TermType::Text)
-    }
-
-    fn why_of_its_kind(&self, parameter: usize) -> String {
-        let name = quoted(self.vocabulary.name(parameter));
-        match self.vocabulary.text_value(parameter) {
-            Some(value) => {
-                format!("{name} is text, since its value {} is no number", quoted(value))
-            }
-            None => format!("all values of {name} are numbers"),
-        }
+fn why_of_its_type(parameter: usize, vocabulary: &dyn Vocabulary) -> String {
+    let name = quoted(vocabulary.name(parameter));
+    match vocabulary.text_value(parameter) {
+        Some(value) => format!("{name} is text, since its value {} is no number", quoted(value)),
+        None => format!("all values of {name} are numbers"),
     }
 }

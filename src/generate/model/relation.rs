@@ -66,7 +66,7 @@ fn changes(parser: &mut Parser<'_>) -> Result<Vec<(usize, Term)>> {
             return Err(place.error("expected a parameter that is not set yet"));
         }
         parser.cursor.expect("=", "= and its value in the follow-up")?;
-        changes.push((parameter, parser.term(Some(parser.kind_of_parameter(parameter)))?));
+        changes.push((parameter, parser.term(parser.kind(&Term::Parameter(parameter)))?));
     }
     Ok(changes)
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::advice::Advise;
 use super::columns::Columns;
 use super::heading::{self, Side};
+use super::pair_table::state_cost;
 use super::{brackets, likeness};
 use crate::bits::{Id, RequirementId, TestId, ids};
 use crate::error::{Error, Result};
@@ -293,7 +294,7 @@ fn expanded(matrix: &Matrix, renamed: &[Vec<Vec<String>>; 2], columns: &Columns)
                 .hits_of(test)
                 .extend(hits(old.index()).flat_map(|at| &requirements[at.index()]));
             if let Some(costs) = &matrix.costs {
-                super::pairs::state_cost(&mut builder, test, costs.of(old))?;
+                state_cost(&mut builder, test, costs.of(old))?;
             }
         }
         limits::check_counts(builder.test_count(), builder.requirement_count())?;

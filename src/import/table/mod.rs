@@ -23,6 +23,7 @@ pub mod literal;
 pub mod notation;
 mod outline;
 mod pack;
+mod pair_table;
 mod pairs;
 mod properties;
 mod records;

@@ -1,29 +1,19 @@
 //! The pairs layout: a row for each hit.
 
-use std::ops::Range;
-
 use super::account::TableFindings;
 use super::columns::{ColumnRole, Columns};
 use super::heading::Side;
 use super::interner::Interner;
 use super::notation::Notation;
+use super::pair_table::{PairTable, state_cost, take_other};
 use super::records::{RecordParser, is_line_end, plain_field};
 use super::stream::{RowParser, TableBody};
-use super::{cell, cell_lists, heading, times, totals, wide_pairs};
+use super::{cell_lists, heading, times, totals, wide_pairs};
 use crate::bits::{RequirementId, TestId, ids};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::import::{Split, limits};
 use crate::matrix::{Cost, Matrix, MatrixBuilder};
 use crate::message::{Warning, quoted};
-
-/// The rows, with each cell as one name.
-pub struct PairTable {
-    pub builder: MatrixBuilder,
-    /// For each side, the columns that its names are made of.
-    pub parts: [Vec<usize>; 2],
-    /// For each name of several columns, where in it the cell of its side's own column is.
-    pub own_parts: Option<[Vec<Range<usize>>; 2]>,
-}
 
 pub fn read(
     body: TableBody<'_, '_>,
@@ -70,16 +60,6 @@ pub fn read(
         matrix.warnings.push(Warning::new("assumed-header", message));
     }
     Ok((matrix, TableFindings { parts, split }))
-}
-
-pub fn state_cost(builder: &mut MatrixBuilder, test: TestId, cost: Cost) -> Result<()> {
-    let earlier = *builder.cost_of(test).get_or_insert(cost);
-    if earlier != cost {
-        let name = quoted(builder.test_name(test));
-        return Err(Error::new(format!("the test {name} costs {cost} here, but {earlier} above"))
-            .fix("a test has one cost: repeat it, or leave the cell empty"));
-    }
-    Ok(())
 }
 
 /// A row, by this worker's own ids.
@@ -135,32 +115,6 @@ impl<'c> PairRows<'c> {
         }
         Ok(())
     }
-}
-
-/// Takes a field that is not a name.
-pub fn take_other(
-    notation: &Notation,
-    role: ColumnRole,
-    field: &[u8],
-    is_miss: &mut bool,
-    cost: &mut Option<Cost>,
-) -> Result<()> {
-    match role {
-        ColumnRole::Cell => *is_miss = !notation.read(field)?.0,
-        // Here every row is a hit, so it is a word for a miss that would be misread.
-        ColumnRole::Label if cell::is_miss_word(field) => return Err(hidden_miss(field)),
-        ColumnRole::Cost if !field.trim_ascii().is_empty() => *cost = Some(notation.cost(field)?),
-        _ => {}
-    }
-    Ok(())
-}
-
-fn hidden_miss(field: &[u8]) -> Error {
-    Error::new(format!(
-        "{} looks like a miss, but the first rows of this column hold text",
-        quoted(field)
-    ))
-    .fix("a column that tells hits from misses should be called status")
 }
 
 impl RowParser for PairRows<'_> {

@@ -11,7 +11,7 @@ use super::compound::{Compound, ValueId, Values, is_blank, varies};
 use super::heading::Side;
 use super::interner::Interner;
 use super::notation::Notation;
-use super::pairs::{self, PairTable};
+use super::pair_table::{PairTable, state_cost, take_other};
 use super::records::{RecordParser, is_line_end, plain_field};
 use super::stream::{RowParser, TableBody};
 use crate::bits::{Per, ids};
@@ -113,7 +113,7 @@ fn build(table: &Table, tests: Compound, requirements: Compound) -> Result<PairT
         });
         builder.hits_of(test).extend(requirement.filter(|_| !table.misses[row]));
         if let Some(&(_, cost)) = cost {
-            pairs::state_cost(&mut builder, test, cost)?;
+            state_cost(&mut builder, test, cost)?;
         }
     }
     Ok(PairTable { builder, own_parts: Some(own_parts), parts: [tests.parts, requirements.parts] })
@@ -177,7 +177,7 @@ impl RowParser for WideRows<'_> {
                 let field;
                 (field, length) = plain_field(&text[at..], separator, &mut self.scratch)?;
                 (role != ColumnRole::Blank || field.is_empty()).then_some(())?;
-                pairs::take_other(self.notation, role, field, &mut is_miss, &mut cost).ok()?;
+                take_other(self.notation, role, field, &mut is_miss, &mut cost).ok()?;
             }
             at += length;
         }
@@ -192,7 +192,7 @@ impl RowParser for WideRows<'_> {
             if let Some(Some((names, values))) = text.next() {
                 values.push(names.field(field)?);
             }
-            pairs::take_other(self.notation, role, field, &mut is_miss, &mut cost)
+            take_other(self.notation, role, field, &mut is_miss, &mut cost)
         })?;
         self.end_row(is_miss, cost);
         Ok(())

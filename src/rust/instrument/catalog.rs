@@ -5,9 +5,9 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 use syn::visit::{self, Visit};
 
-use super::items::FunctionScope;
 use super::rewrite::{Rewrite, RewriteShape};
-use super::{RustSite, Schema, macros, syntax};
+use super::scope::{FunctionScope, macro_names};
+use super::{RustSite, Schema, syntax};
 use crate::import::collected::{BRANCH, ProbeRole};
 use crate::rust::{is_for_tests, is_skipped};
 
@@ -37,7 +37,7 @@ impl<'a> Catalog<'a> {
             text,
             line_starts: [0].into_iter().chain(breaks).collect(),
             is_left_out,
-            own_macros: macros::own_names(file),
+            own_macros: macro_names(file),
             role: if is_source { ProbeRole::Branch } else { ProbeRole::Marker },
             scope: None,
         };

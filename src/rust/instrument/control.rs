@@ -6,8 +6,8 @@ use syn::visit::Visit;
 use syn::{Arm, Block, Expr, ExprForLoop, ExprIf, ExprMatch, ExprWhile, Local, Pat, Stmt};
 
 use super::catalog::Catalog;
-use super::items::FunctionScope;
 use super::rewrite::RewriteShape;
+use super::scope::FunctionScope;
 use super::syntax::{self, extent, inside};
 
 impl Catalog<'_> {

@@ -3,52 +3,14 @@
 use std::ops::Range;
 
 use quote::ToTokens;
-use rustc_hash::FxHashSet;
 use syn::visit::{self, Visit};
 use syn::{Attribute, Block, Item, ReturnType, Safety, Signature};
 
 use super::catalog::Catalog;
 use super::rewrite::RewriteShape;
+use super::scope::FunctionScope;
 use super::{Function, bodies, syntax};
 use crate::import::collected::{BRANCH, ENTER, ProbeRole};
-
-/// What is known within one function.
-#[derive(Default)]
-pub struct FunctionScope {
-    pub function: usize,
-    /// Every name that a pattern binds.
-    pub variables: FxHashSet<String>,
-    /// Those that are declared without a value.
-    pub unset_variables: FxHashSet<String>,
-    /// The blocks whose value is `()`, so that their last statement need not diverge.
-    pub unit_blocks: FxHashSet<usize>,
-    /// The struct literals after which their statement does nothing but move them.
-    pub final_literals: FxHashSet<usize>,
-    pub is_contract: bool,
-    /// Within the message of an error.
-    pub is_message: bool,
-    /// How many operators enclose the code at hand.
-    pub depth: usize,
-}
-
-impl<'ast> Visit<'ast> for FunctionScope {
-    fn visit_pat_ident(&mut self, pattern: &'ast syn::PatIdent) {
-        let name = pattern.ident.to_string();
-        if !name.starts_with(char::is_uppercase) {
-            self.variables.insert(name);
-        }
-        visit::visit_pat_ident(self, pattern);
-    }
-
-    fn visit_local(&mut self, local: &'ast syn::Local) {
-        if local.init.is_none() {
-            let mut declared = FunctionScope::default();
-            declared.visit_pat(&local.pat);
-            self.unset_variables.extend(declared.variables);
-        }
-        visit::visit_local(self, local);
-    }
-}
 
 impl Catalog<'_> {
     pub fn item(&mut self, item: &Item) {

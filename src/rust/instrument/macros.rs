@@ -1,38 +1,13 @@
 //! The macros of `std` whose arguments are plain expressions.
 
-use rustc_hash::FxHashSet;
 use syn::parse::ParseStream;
-use syn::visit::{self, Visit};
+use syn::visit::Visit;
 use syn::{Expr, Macro, Token};
 
 use super::catalog::Catalog;
 use super::rewrite::RewriteShape;
+use super::scope::STANDARD_CRATES;
 use super::syntax::{self, extent};
-
-const STANDARD_CRATES: [&str; 3] = ["std", "core", "alloc"];
-
-/// The names that a file gives to macros, and those that it imports from outside `std`.
-pub fn own_names(file: &syn::File) -> FxHashSet<String> {
-    #[derive(Default)]
-    struct Names(FxHashSet<String>);
-    impl<'ast> Visit<'ast> for Names {
-        fn visit_item_macro(&mut self, it: &'ast syn::ItemMacro) {
-            self.0.extend(it.ident.as_ref().map(ToString::to_string));
-        }
-
-        fn visit_use_tree(&mut self, tree: &'ast syn::UseTree) {
-            match tree {
-                syn::UseTree::Path(it) if STANDARD_CRATES.iter().any(|name| it.ident == name) => {}
-                syn::UseTree::Name(it) => drop(self.0.insert(it.ident.to_string())),
-                syn::UseTree::Rename(it) => drop(self.0.insert(it.rename.to_string())),
-                _ => visit::visit_use_tree(self, tree),
-            }
-        }
-    }
-    let mut names = Names::default();
-    names.visit_file(file);
-    names.0
-}
 
 impl Catalog<'_> {
     pub fn macro_call(&mut self, call: &Macro) {

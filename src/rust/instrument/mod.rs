@@ -25,6 +25,7 @@ mod rewrite;
 #[cfg(test)]
 #[allow(dead_code, unused_imports)]
 mod runtime;
+mod scope;
 mod syntax;
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,7 @@
 //! Branch and bound on the undo trail, with the Lagrangian bound and fixing by reduced cost.
 
-use super::pieces::Pieces;
-use super::{Recordable, SearchTree};
+use super::pieces::{Pieces, first_incumbent};
+use super::{Recordable, SearchTree, proof_of};
 use crate::search::MOST_TICKS_PER_CLIMB;
 use crate::search::{Incumbent, Search};
 
@@ -105,19 +105,24 @@ impl<'m> LagrangianTree<'m> {
 
     /// Says whether there were any.
     fn keep_easy_pieces(&mut self, stop: Stop<'_>) -> bool {
-        let solved = self.pieces.solve(
-            &self.problem,
-            (&self.weights, self.scale),
-            self.simplifier.steps.is_some(),
-            stop,
-        );
-        for piece in &solved {
-            piece.tests.iter().for_each(|&test| self.problem.keep(test));
-            if let Some(proof) = &piece.proof {
-                self.simplifier.note(|| proof.clone());
+        let mut has_kept = false;
+        for piece in self.pieces.of(&self.problem) {
+            let mut incumbent = first_incumbent(&piece, &self.weights, self.scale, stop);
+            let tree = LagrangianTree::new(&piece.model, &incumbent);
+            if !self.pieces.solve(&piece, tree, &mut incumbent.best, stop) {
+                continue;
             }
+            if let Some(steps) = &mut self.simplifier.steps {
+                let Some(proof) = proof_of(&piece, &incumbent, stop) else { continue };
+                steps.push(proof);
+            }
+            piece
+                .outer_tests(&incumbent.best.tests)
+                .iter()
+                .for_each(|&test| self.problem.keep(test));
+            has_kept = true;
         }
-        !solved.is_empty()
+        has_kept
     }
 
     /// The subset rules get about as much work as the bound does. False if the node has no cover.

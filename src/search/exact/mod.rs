@@ -8,14 +8,16 @@ mod record;
 mod shallow;
 
 pub use deepening::Deepening;
-pub use record::{MOST_PROOF_SIZE, proof_of};
+pub use record::MOST_PROOF_SIZE;
 
 use self::lagrangian::LagrangianTree;
 use self::narrow::NarrowTree;
+use self::record::record;
 use self::shallow::ShallowTree;
 use super::{Incumbent, Search};
-use crate::problem::Model;
-use crate::verify::ProofStep;
+use crate::problem::{Model, Part};
+use crate::stop::Stop;
+use crate::verify::{PartProof, ProofStep};
 
 /// A depth-first search that can pause between any two nodes.
 pub trait SearchTree<'m>: Search {
@@ -60,6 +62,29 @@ fn narrow<'m, const WORDS: usize>(
     let tree = NarrowTree::<WORDS>::new(model);
     let is_strong = tree.bound().is_some_and(|bound| bound as f64 >= 0.75 * incumbent.bound as f64);
     is_strong.then(|| Box::new(tree) as _)
+}
+
+/// The proof that no suite of the part beats its best one, by the ids of what the part was cut from.
+/// `None` if it would be too large, or take too long.
+pub fn proof_of(part: &Part, incumbent: &Incumbent, stop: Stop<'_>) -> Option<ProofStep> {
+    let (requirements, tree) =
+        (part.model.requirements().collect(), proof_steps(&part.model, incumbent, stop)?);
+    let proof = ProofStep::Part(PartProof { requirements, bound: incumbent.best.cost, tree });
+    Some(proof.renumbered(&|test| part.outer_test[test], &|at| part.outer_requirement[at]))
+}
+
+fn proof_steps(model: &Model, incumbent: &Incumbent, stop: Stop<'_>) -> Option<Vec<ProofStep>> {
+    // A bound that a tree merely inherits would end its search with no reason given.
+    let start = incumbent.by_weights_alone();
+    if start.is_proven() {
+        let weights = incumbent.weights.entries().filter(|&(_, &weight)| weight > 0);
+        return Some(vec![ProofStep::Weigh(weights.map(|(at, &weight)| (at, weight)).collect())]);
+    }
+    // Its leaves prove a little more than one test, which rounds up to two only at a cost of 1.
+    match is_plain(model) && model.cost.first() == Some(&1) && ShallowTree::suits(model, &start) {
+        true => record(ShallowTree::new(model, &start), incumbent, stop),
+        false => record(LagrangianTree::new(model, &start), incumbent, stop),
+    }
 }
 
 #[cfg(test)]

@@ -1,16 +1,14 @@
-//! Solves the small pieces that a node's problem has fallen into, each by itself.
+//! Picks the small pieces that a node's problem has fallen into, to be solved each by itself.
 //!
 //! Otherwise the tree would search each piece again under every branching in the others.
 
-use super::lagrangian::LagrangianTree;
-use super::{SearchTree, proof_of};
-use crate::bits::{Per, RequirementId, TestId};
+use super::SearchTree;
+use crate::bits::{Per, RequirementId};
 use crate::bound::Scale;
-use crate::problem::{Part, Problem, cut, split};
-use crate::search::{Incumbent, Search};
+use crate::problem::{Part, Problem, Solution, cut, split};
+use crate::search::Incumbent;
 use crate::select::Greedy;
 use crate::stop::Stop;
-use crate::verify::ProofStep;
 
 /// A search cannot pause within a piece.
 const MOST_TICKS: u64 = 20_000_000;
@@ -23,12 +21,6 @@ pub struct Pieces {
     pub ticks: u64,
 }
 
-/// A least suite of a piece, by the ids of the whole, and the proof of that if one was asked for.
-pub struct Solved {
-    pub tests: Vec<TestId>,
-    pub proof: Option<ProofStep>,
-}
-
 impl Default for Pieces {
     fn default() -> Self {
         Self { most_tests: FIRST_MOST_TESTS, ticks: 0 }
@@ -36,14 +28,8 @@ impl Default for Pieces {
 }
 
 impl Pieces {
-    /// All but the largest, as far as they are easy.
-    pub fn solve(
-        &mut self,
-        problem: &Problem<'_>,
-        (weights, scale): (&Per<RequirementId, f64>, Scale),
-        wants_proof: bool,
-        stop: Stop<'_>,
-    ) -> Vec<Solved> {
+    /// All but the largest, as far as they may be easy.
+    pub fn of(&mut self, problem: &Problem<'_>) -> Vec<Part> {
         let mut outlines = split(problem);
         self.ticks += outlines
             .iter()
@@ -56,36 +42,38 @@ impl Pieces {
         if outlines.is_empty() {
             return Vec::new();
         }
-        let parts = cut(&problem.model.rows, &problem.model.cost, outlines);
-        parts
-            .iter()
-            .filter_map(|part| self.solve_one(part, (weights, scale), wants_proof, stop))
-            .collect()
+        cut(&problem.model.rows, &problem.model.cost, outlines)
     }
 
-    fn solve_one(
+    /// Runs the piece's tree, and says whether it has proved `best` the least.
+    pub fn solve<'m>(
         &mut self,
-        part: &Part,
-        (weights, scale): (&Per<RequirementId, f64>, Scale),
-        wants_proof: bool,
+        piece: &Part,
+        mut tree: impl SearchTree<'m>,
+        best: &mut Solution,
         stop: Stop<'_>,
-    ) -> Option<Solved> {
-        let (model, mut problem) = (&part.model, Problem::new(&part.model));
-        Greedy::finish(&mut problem, stop);
-        let mut incumbent = Incumbent::new(model, problem.completed().pruned(model, 0), scale);
-        incumbent.weights =
-            part.outer_requirement.iter().map(|&at| scale.weight(weights[at])).collect();
-        let mut tree = LagrangianTree::new(model, &incumbent);
-        tree.run(&mut incumbent.best, MOST_TICKS, stop);
+    ) -> bool {
+        tree.run(best, MOST_TICKS, stop);
         self.ticks += 2000 + tree.ticks();
-        if tree.bound().is_some() {
-            self.most_tests = self.most_tests.min(model.test_count() / 2);
-            return None;
+        let is_solved = tree.bound().is_none();
+        if !is_solved {
+            self.most_tests = self.most_tests.min(piece.model.test_count() / 2);
         }
-        let proof = match wants_proof {
-            true => Some(proof_of(part, &incumbent, stop)?),
-            false => None,
-        };
-        Some(Solved { tests: part.outer_tests(&incumbent.best.tests), proof })
+        is_solved
     }
+}
+
+/// A greedy suite of the piece, with the weights that its requirements have in the whole.
+pub fn first_incumbent(
+    piece: &Part,
+    weights: &Per<RequirementId, f64>,
+    scale: Scale,
+    stop: Stop<'_>,
+) -> Incumbent {
+    let (model, mut problem) = (&piece.model, Problem::new(&piece.model));
+    Greedy::finish(&mut problem, stop);
+    let mut incumbent = Incumbent::new(model, problem.completed().pruned(model, 0), scale);
+    incumbent.weights =
+        piece.outer_requirement.iter().map(|&at| scale.weight(weights[at])).collect();
+    incumbent
 }

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::trial::{Setting, Submission};
+use super::setting::{Setting, Submission};
 use crate::reduce::bare::{self, Selection};
 use crate::reduce::{Options, Watch};
 
@@ -11,7 +11,7 @@ use crate::reduce::{Options, Watch};
 pub fn answer(options: &Options, fill: bool, setting: Setting<'_>) -> Submission {
     let Setting { shuffled, policy, stop, .. } = setting;
     let options = Options { seed: shuffled.seed, ..options.clone() };
-    let (task, limit) = (&shuffled.task, policy.limit(&shuffled.subject.matrix));
+    let (task, limit) = (&shuffled.task, policy.limit(shuffled.matrix));
     let trace = Mutex::new(Vec::<(f64, u64)>::new());
     let start = Instant::now();
     let on_progress = |cost, _| {
@@ -37,7 +37,7 @@ pub fn rules_alone(setting: Setting<'_>) -> Submission {
     let Setting { shuffled, policy, stop, .. } = setting;
     let start = Instant::now();
     let mut selection = bare::rules_alone(&shuffled.task, stop);
-    if let Some(limit) = policy.limit(&shuffled.subject.matrix) {
+    if let Some(limit) = policy.limit(shuffled.matrix) {
         selection = selection.cut(&shuffled.task, limit);
     }
     handed_in(selection, start.elapsed(), setting)

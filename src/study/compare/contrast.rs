@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::{Digest, Measure, StudyPlan};
 use crate::study::statistics::{holm, mann_whitney};
 
 #[derive(Clone, Copy, Serialize)]
@@ -15,17 +14,15 @@ pub struct Contrast {
     pub p_holm: f64,
 }
 
-/// The baseline gets none, and there is none where either side has no run that passed.
-pub fn add_contrasts(digests: &mut [Digest], plan: &StudyPlan) {
-    for measure in Measure::ALL {
-        let sample = |at: usize| Some(digests[at].sample(measure)).filter(|it| !it.is_empty());
-        let contrast = |at| {
-            let baseline = plan.baseline_position().filter(|&baseline| baseline != at)?;
-            let test = mann_whitney(&sample(at)?, &sample(baseline)?);
-            Some(Contrast { u: test.u, a12: test.a12, p: test.p, p_holm: test.p })
-        };
-        let mut family: Vec<_> = (0..digests.len()).map(contrast).collect();
-        holm(family.iter_mut().flatten().map(|contrast| &mut contrast.p_holm));
-        digests.iter_mut().zip(family).for_each(|(digest, test)| digest.tests.set(measure, test));
-    }
+/// One for each entrant's sample. The baseline gets none, and there is none where either side is empty.
+pub fn contrasts(samples: &[Vec<f64>], baseline: Option<usize>) -> Vec<Option<Contrast>> {
+    let sample = |at: usize| Some(&samples[at]).filter(|it| !it.is_empty());
+    let contrast = |at| {
+        let baseline = baseline.filter(|&baseline| baseline != at)?;
+        let test = mann_whitney(sample(at)?, sample(baseline)?);
+        Some(Contrast { u: test.u, a12: test.a12, p: test.p, p_holm: test.p })
+    };
+    let mut family: Vec<_> = (0..samples.len()).map(contrast).collect();
+    holm(family.iter_mut().flatten().map(|contrast| &mut contrast.p_holm));
+    family
 }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::contrast::{Contrast, add_contrasts};
+use super::contrast::{Contrast, contrasts};
 use super::measure::{Measure, SignificanceTests};
 use super::run::{EntrantRun, Figures, Yardstick};
+use super::setting::EntrantFailure;
 use super::subject::{Round, Trials};
-use super::trial::EntrantFailure;
 use super::{StudyPlan, StudySubject};
 use crate::bits::ids;
 use crate::export::json_cost::JsonCost;
@@ -134,6 +134,14 @@ impl SubjectDigest {
     pub fn overall(&self, entrant: usize, measure: Measure) -> Option<f64> {
         let each = self.by_budget().map(|digests| digests[entrant].whole()?.typical(measure));
         mean(each.collect::<Option<Vec<_>>>()?)
+    }
+}
+
+fn add_contrasts(digests: &mut [Digest], plan: &StudyPlan) {
+    for measure in Measure::ALL {
+        let samples: Vec<_> = digests.iter().map(|digest| digest.sample(measure)).collect();
+        let family = contrasts(&samples, plan.baseline_position());
+        digests.iter_mut().zip(family).for_each(|(digest, test)| digest.tests.set(measure, test));
     }
 }
 

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use super::trial::{EntrantFailure, Setting, Submission};
+use super::setting::{EntrantFailure, Setting, Submission};
 use crate::bits::{Mask, TestId};
 use crate::child::{self, FinishedProcess, Limits, ProcessEnding};
 use crate::error::{Error, Result};
@@ -21,7 +21,7 @@ use crate::stop::Stop;
 
 pub fn answer(command: &str, setting: Setting<'_>) -> Result<Submission> {
     let Setting { shuffled, policy, timeout, stop } = setting;
-    let matrix = &shuffled.subject.matrix;
+    let matrix = shuffled.matrix;
     let (feed, input) = Feed::of(matrix, &shuffled.order).map_err(|error| {
         Error::new(format!("cannot write the matrix to a temporary file: {error}"))
             .fix("make room, or set TMPDIR")

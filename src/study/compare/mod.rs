@@ -11,6 +11,7 @@ mod machine;
 mod measure;
 mod ranking;
 mod run;
+mod setting;
 mod subject;
 pub mod tables;
 mod trial;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::trial::{EntrantFailure, EntrantTrial, Passed};
+use super::setting::EntrantFailure;
+use super::trial::{EntrantTrial, Passed};
 use crate::bits::TestId;
 use crate::export::amounts::gap;
 use crate::export::json_cost::JsonCost;

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use rand::seq::SliceRandom;
 
-use super::trial::{EntrantTrial, Setting, Shuffled, warm_up};
+use super::setting::{Setting, Shuffled};
+use super::trial::{EntrantTrial, warm_up};
 use super::{Evaluation, StudyObserver, StudyPlan};
 use crate::bits::{Sets, TestId, ids};
 use crate::error::Result;
@@ -119,7 +120,7 @@ impl StudySubject {
                     let entrant = &plan.entrants[at];
                     warm_up(entrant, setting, round.by_entrant[at].last());
                     (observer.on_run)(&self.name, &entrant.name);
-                    let trial = EntrantTrial::of(entrant, setting)?;
+                    let trial = EntrantTrial::of(entrant, setting, self.evaluation.as_ref())?;
                     if stop.is_due() {
                         return Ok(trials);
                     }
@@ -159,6 +160,6 @@ impl StudySubject {
         order.iter().for_each(|&test| rows.push(matrix.rows.get(test)));
         let cost = order.iter().map(|&test| policy.units(matrix, test)).collect();
         let task = Task { rows: Cow::Owned(rows), cost, ..Task::of(matrix, policy) };
-        Shuffled { subject: self, seed, order: order.into(), task }
+        Shuffled { matrix, seed, order: order.into(), task }
     }
 }

@@ -2,41 +2,18 @@
 
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
-
-use super::evaluation::Detection;
-use super::{Entrant, Method, StudySubject, built_in, external};
-use crate::bits::{Mask, Per, TestId};
+use super::evaluation::{Detection, Evaluation};
+use super::setting::{EntrantFailure, Setting, Shuffled, Submission};
+use super::{Entrant, Method, built_in, external};
+use crate::bits::{Mask, TestId};
 use crate::error::Result;
 use crate::message::{counted, examples, grouped};
-use crate::policy::Policy;
-use crate::problem::Task;
 use crate::stop::Stop;
 use crate::verify::Coverage;
 
 /// A longer run gains nothing from warm caches.
 const LONGEST_WARM_UP: Duration = Duration::from_millis(200);
 const SHORT_SECONDS: f64 = 0.02;
-
-/// A subject with its tests in the order of one seed.
-pub struct Shuffled<'a> {
-    pub subject: &'a StudySubject,
-    pub seed: u64,
-    /// The matrix's test for each of the task's.
-    pub order: Per<TestId, TestId>,
-    pub task: Task<'a>,
-}
-
-/// All that a run is given.
-#[derive(Clone, Copy)]
-pub struct Setting<'a> {
-    pub shuffled: &'a Shuffled<'a>,
-    /// It holds the budget.
-    pub policy: &'a Policy,
-    /// For an external reducer.
-    pub timeout: Duration,
-    pub stop: Stop<'a>,
-}
 
 pub struct EntrantTrial {
     pub seed: u64,
@@ -55,35 +32,18 @@ pub struct Passed {
     pub trace: Vec<(f64, u64)>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct EntrantFailure {
-    /// `crash`, `timeout`, `bad-output`, `non-cover` or `over-budget`.
-    pub status: &'static str,
-    pub reason: String,
-}
-
-/// What an entrant hands in, not yet checked.
-pub struct Submission {
-    /// Tests of the matrix, each once, in the order of choice.
-    pub tests: std::result::Result<Vec<TestId>, EntrantFailure>,
-    pub time: Duration,
-    /// The part of `time` that went to starting and reading.
-    pub startup: Option<Duration>,
-    /// What a search proved of the cost or, within a budget, of the requirements covered.
-    pub bound: Option<u64>,
-    /// When a search first held each cost, and its end.
-    pub trace: Vec<(f64, u64)>,
-}
-
 impl EntrantTrial {
-    pub fn of(entrant: &Entrant, setting: Setting<'_>) -> Result<Self> {
+    pub fn of(
+        entrant: &Entrant,
+        setting: Setting<'_>,
+        evaluation: Option<&Evaluation>,
+    ) -> Result<Self> {
         let Submission { tests, time, startup, bound, trace } = answer(entrant, setting)?;
-        let Shuffled { subject: StudySubject { matrix, evaluation, .. }, seed, .. } =
-            *setting.shuffled;
+        let Shuffled { matrix, seed, .. } = *setting.shuffled;
         let result = tests.and_then(|tests| {
             let coverage = check(&tests, setting)?;
             let cost_of = |test| setting.policy.units(matrix, test);
-            let detection = evaluation.as_ref().map(|evaluation| evaluation.of(&tests, cost_of));
+            let detection = evaluation.map(|evaluation| evaluation.of(&tests, cost_of));
             let (cost, covered) = (coverage.cost, coverage.covered());
             Ok(Passed { tests, cost, covered, bound, detection, trace })
         });
@@ -93,7 +53,7 @@ impl EntrantTrial {
 }
 
 fn check(tests: &[TestId], setting: Setting<'_>) -> std::result::Result<Coverage, EntrantFailure> {
-    let (matrix, policy) = (&setting.shuffled.subject.matrix, setting.policy);
+    let (matrix, policy) = (setting.shuffled.matrix, setting.policy);
     let suite = Mask::of(matrix.tests.len(), tests.iter().copied());
     let coverage = Coverage::of(matrix, policy, &suite);
     if coverage.is_acceptable() {
