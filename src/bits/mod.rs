@@ -1,5 +1,6 @@
 //! Typed ids, and sets of them stored as sorted lists or bit rows.
 
+mod disjoint;
 mod id;
 mod lists;
 mod mask;
@@ -8,6 +9,7 @@ mod sets;
 mod transpose;
 pub mod words;
 
+pub use disjoint::DisjointSets;
 pub use id::{Id, Per, RequirementId, SiteId, TestId, WordId, ids};
 pub use lists::Lists;
 pub use mask::Mask;

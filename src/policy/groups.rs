@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::bits::{Id, Mask, Per, TestId, ids};
+use crate::bits::{DisjointSets, Id, Mask, Per, TestId, ids};
 
 /// Two tests that belong to one group.
 pub type GroupLink = (TestId, TestId);
@@ -29,19 +29,16 @@ impl Groups {
         if links.is_empty() {
             return None;
         }
-        // Each test points to an earlier one of its group, and the first to itself.
-        let mut earlier: Per<TestId, TestId> = ids(tests).collect();
-        for &(a, b) in links {
-            let (a, b) = (first_of(a, &mut earlier), first_of(b, &mut earlier));
-            earlier[a.max(b)] = a.min(b);
-        }
+        let mut joined = DisjointSets::new(tests);
+        links.iter().for_each(|&(a, b)| joined.join(a.index(), b.index()));
         let mut groups = Self { position: Per::default(), members: Vec::new() };
-        for (test, &earlier) in earlier.entries() {
-            if earlier == test {
+        for test in ids::<TestId>(tests) {
+            let first = TestId::new(joined.least(test.index()));
+            if first == test {
                 groups.position.push(groups.members.len() as u32);
                 groups.members.push(vec![test]);
             } else {
-                let position = groups.position[earlier];
+                let position = groups.position[first];
                 groups.position.push(position);
                 groups.members[position as usize].push(test);
             }
@@ -70,14 +67,6 @@ impl Groups {
             }
         }
     }
-}
-
-fn first_of(mut test: TestId, earlier: &mut Per<TestId, TestId>) -> TestId {
-    while earlier[test].index() < test.index() {
-        earlier[test] = earlier[earlier[test]];
-        test = earlier[test];
-    }
-    test
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Cover, Model, Solution};
-use crate::bits::{Mask, TestId};
+use crate::bits::{DisjointSets, Mask, TestId};
 
 impl Solution {
     /// Without the tests that both suites have, the rest falls into pieces that share no unmet
@@ -19,7 +19,7 @@ impl Solution {
         let differing = Vec::from_iter(differing.filter(|&test| !common.tests().contains(test)));
 
         let (mut pieces, mut last_to_hit) =
-            (Pieces((0..differing.len()).collect()), FxHashMap::default());
+            (DisjointSets::new(differing.len()), FxHashMap::default());
         for (at, &test) in differing.iter().enumerate() {
             for requirement in model.row(test).iter().filter(|&it| common.spare(it) < 0) {
                 if let Some(earlier) = last_to_hit.insert(requirement, at) {
@@ -33,31 +33,13 @@ impl Solution {
         differing
             .iter()
             .enumerate()
-            .for_each(|(at, &test)| savings[pieces.root(at)] += signed(test));
+            .for_each(|(at, &test)| savings[pieces.least(at)] += signed(test));
         for (at, &test) in differing.iter().enumerate() {
-            if (savings[pieces.root(at)] >= 0) != ours.contains(test) {
+            if (savings[pieces.least(at)] >= 0) != ours.contains(test) {
                 tests.push(test);
             }
         }
         *self = Self::of(tests, model);
-    }
-}
-
-/// Disjoint sets. Each member points to another of its set, and the root to itself.
-struct Pieces(Vec<usize>);
-
-impl Pieces {
-    fn root(&mut self, mut at: usize) -> usize {
-        while self.0[at] != at {
-            self.0[at] = self.0[self.0[at]];
-            at = self.0[at];
-        }
-        at
-    }
-
-    fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b)] = a.min(b);
     }
 }
 

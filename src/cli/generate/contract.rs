@@ -7,9 +7,8 @@ use clap::{Args, value_parser};
 
 use super::model::{ModelArguments, RowsArguments};
 use crate::cli::INTERRUPTED;
-use crate::cli::input::file_or_pipe;
 use crate::cli::interrupt::{catch_interrupts, done_or_interrupted, since_interrupt};
-use crate::cli::output::{Destination, OutputFlags, tell, warn};
+use crate::cli::output::{OutputFlags, tell, warn};
 use crate::cli::solver::watched;
 use crate::error::Result;
 use crate::generate::contract::{CandidateSource, ContractKills, ContractReport};
@@ -64,11 +63,7 @@ pub fn run(arguments: ContractArguments) -> Result<ExitCode> {
         rows,
     } = arguments;
     let RowsArguments { to, output: OutputFlags { output, quiet } } = rows;
-    let inputs: Vec<_> =
-        data.as_deref().map(file_or_pipe).into_iter().chain([flags.input()]).collect();
-    let destination = Destination::open(output.as_deref(), &inputs)?;
-    let model = flags.read()?;
-    let table = data.map(|path| flags.read_rows(&path, &model)).transpose()?;
+    let (destination, model, table) = flags.open(data.as_deref(), output.as_deref())?;
     let mut warnings = model.warnings.clone();
     if let Some(table) = &table {
         warn(&table.warnings);

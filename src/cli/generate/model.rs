@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::cli::input::{self, file_or_pipe};
-use crate::cli::output::{OutputFlags, warn};
+use crate::cli::output::{Destination, OutputFlags, warn};
 use crate::error::{Error, Result};
 use crate::generate::model::{ModelDialect, ParameterModel};
 use crate::generate::rows::{GivenRows, RowsLayout};
@@ -75,7 +75,19 @@ impl ModelArguments {
         Ok(model)
     }
 
-    pub fn read_rows(&self, path: &Path, model: &ParameterModel) -> Result<GivenRows> {
+    /// Opens the output, which may be neither input, and reads the model and the rows at `table`.
+    pub fn open(
+        &self,
+        table: Option<&Path>,
+        output: Option<&Path>,
+    ) -> Result<(Destination, ParameterModel, Option<GivenRows>)> {
+        let inputs = Vec::from_iter(table.map(file_or_pipe).into_iter().chain([self.input()]));
+        let (destination, model) = (Destination::open(output, &inputs)?, self.read()?);
+        let table = table.map(|path| self.read_rows(path, &model)).transpose()?;
+        Ok((destination, model, table))
+    }
+
+    fn read_rows(&self, path: &Path, model: &ParameterModel) -> Result<GivenRows> {
         if file_or_pipe(path).or(self.input()).is_none() {
             return Err(Error::new("the model and the rows cannot both come from standard input"));
         }

@@ -9,9 +9,8 @@ use clap::Args;
 
 use super::model::{ModelArguments, RowsArguments};
 use crate::cli::INTERRUPTED;
-use crate::cli::input::file_or_pipe;
 use crate::cli::interrupt::{catch_interrupts, done_or_interrupted, since_interrupt};
-use crate::cli::output::{Destination, OutputFlags, tell, warn};
+use crate::cli::output::{OutputFlags, tell, warn};
 use crate::cli::progress::SearchLine;
 use crate::cli::solver::parse_time;
 use crate::error::Result;
@@ -63,11 +62,7 @@ pub fn run(arguments: PairwiseArguments) -> Result<ExitCode> {
         verbose,
     } = arguments;
     let RowsArguments { to, output: OutputFlags { output, quiet } } = rows;
-    let inputs: Vec<_> =
-        [source.input()].into_iter().chain(seed_rows.as_deref().map(file_or_pipe)).collect();
-    let destination = Destination::open(output.as_deref(), &inputs)?;
-    let model = source.read()?;
-    let table = seed_rows.map(|path| source.read_rows(&path, &model)).transpose()?;
+    let (destination, model, table) = source.open(seed_rows.as_deref(), output.as_deref())?;
     let (seeds, seed_warnings) = table.map(|table| table.into_seeds(&model)).unwrap_or_default();
     warn(&seed_warnings);
     let options = PairwiseOptions { strength, seed, effort, time_limit, seeds };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::space::{Assignment, Level, decode};
+use super::space::{Assignment, Level, decode, encode};
 
 /// A column's part in a tuple's number: its value times the stride.
 #[derive(Clone, Copy, Default)]
@@ -73,8 +73,8 @@ impl TupleLayout {
 
     /// The tuple that a row holds in a set.
     pub fn tuple(&self, set: usize, row: &[Level]) -> usize {
-        let append = |code, &column: &usize| code * self.sizes[column] + row[column] as usize;
-        self.starts[set] + self.sets[set].iter().fold(0, append)
+        let cells = self.sets[set].iter().map(|&column| (column, row[column]));
+        self.starts[set] + encode(cells, &self.sizes)
     }
 
     pub fn degree(&self, column: usize) -> usize {

@@ -1,6 +1,7 @@
 //! The rules, indexed by column and by connected group, with their verdicts remembered.
 
 use super::space::{FREE, Level, Rule};
+use crate::bits::DisjointSets;
 
 /// A rule whose scope has more partial rows than this is evaluated each time.
 const MOST_REMEMBERED: usize = 1 << 14;
@@ -22,15 +23,18 @@ pub struct RuleSet<'a> {
 impl<'a> RuleSet<'a> {
     pub fn new(list: Vec<Rule<'a>>, sizes: Vec<usize>) -> Self {
         let mut on = vec![Vec::new(); sizes.len()];
+        let mut joined = DisjointSets::new(sizes.len());
         for (index, rule) in list.iter().enumerate() {
             rule.scope.iter().for_each(|&column| on[column].push(index));
+            rule.scope.windows(2).for_each(|two| joined.join(two[0], two[1]));
         }
         let table = |rule: &Rule| {
             let states = rule.scope.iter().map(|&column| sizes[column] + 1);
             let states = states.fold(1, usize::saturating_mul);
             vec![None; if states <= MOST_REMEMBERED { states } else { 0 }]
         };
-        let (verdicts, group) = (list.iter().map(table).collect(), groups(&list, &on));
+        let verdicts = list.iter().map(table).collect();
+        let group = (0..sizes.len()).map(|column| joined.least(column)).collect();
         Self { list, on, group, sizes, ticks: 0, verdicts, cells: Vec::new() }
     }
 
@@ -63,23 +67,4 @@ impl<'a> RuleSet<'a> {
         row[column] = before;
         holds
     }
-}
-
-fn groups(rules: &[Rule], on: &[Vec<usize>]) -> Vec<usize> {
-    let mut group: Vec<usize> = (0..on.len()).collect();
-    let mut is_seen = vec![false; rules.len()];
-    for first in 0..on.len() {
-        let mut pending = on[first].clone();
-        while let Some(rule) = pending.pop() {
-            if std::mem::replace(&mut is_seen[rule], true) {
-                continue;
-            }
-            for &column in &rules[rule].scope {
-                if std::mem::replace(&mut group[column], first) != first {
-                    pending.extend(&on[column]);
-                }
-            }
-        }
-    }
-    group
 }

@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 use super::{CoveringArray, PairwiseOptions};
 use crate::export::summary::search_longer;
 use crate::generate::model::ParameterModel;
+use crate::generate::rows::NamedCells;
 use crate::message::{Warning, counted, grouped, quoted};
 
 const EXAMPLES: usize = 5;
@@ -27,10 +28,9 @@ pub fn summary(
     if count > 0 {
         let shown = if lists_all { count } else { count.min(EXAMPLES) };
         lines.push(format!("The constraints rule out {}:", counted(count, noun)));
-        for cells in outcome.ruled_out().take(shown) {
-            let spell = |&(parameter, value): &(usize, usize)| {
-                let name = model.parameters[parameter].name.escape_debug();
-                format!("[{name}] = {}", quoted(model.spell(parameter, value, 0)))
+        for NamedCells(cells) in ruled_out(model, outcome).take(shown) {
+            let spell = |(name, value): &(String, String)| {
+                format!("[{}] = {}", name.escape_debug(), quoted(value))
             };
             lines.push(format!("  {}", cells.iter().map(spell).collect::<Vec<_>>().join(", ")));
         }
@@ -39,6 +39,16 @@ pub fn summary(
         }
     }
     lines.join("\n")
+}
+
+fn ruled_out(
+    model: &ParameterModel,
+    outcome: &CoveringArray,
+) -> impl Iterator<Item = NamedCells<String>> {
+    let spell = |(parameter, value): (usize, usize)| {
+        (model.parameters[parameter].name.clone(), model.spell(parameter, value, 0))
+    };
+    outcome.ruled_out().map(move |cells| NamedCells(cells.into_iter().map(spell).collect()))
 }
 
 fn noun(outcome: &CoveringArray) -> &'static str {
@@ -91,17 +101,6 @@ struct RuledOut<'a>(&'a ParameterModel, &'a CoveringArray);
 
 impl Serialize for RuledOut<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.1.ruled_out().map(|cells| Spelt(self.0, cells)))
-    }
-}
-
-struct Spelt<'a>(&'a ParameterModel, Vec<(usize, usize)>);
-
-impl Serialize for Spelt<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(model, cells) = self;
-        serializer.collect_map(cells.iter().map(|&(parameter, value)| {
-            (&model.parameters[parameter].name, model.spell(parameter, value, 0))
-        }))
+        serializer.collect_seq(ruled_out(self.0, self.1))
     }
 }

@@ -6,4 +6,4 @@ mod write;
 
 pub use read::GivenRows;
 pub use seeds::Seed;
-pub use write::{RowsLayout, spell, write};
+pub use write::{NamedCells, RowsLayout, spell, write};

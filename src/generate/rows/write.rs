@@ -24,13 +24,12 @@ pub enum RowsLayout {
     Json,
 }
 
-/// A JSON object from each parameter's name to its text, in the model's order.
-struct Named<'a>(&'a ParameterModel, &'a [String]);
+/// Parameters' names with their values. In JSON it is an object that keeps their order.
+pub struct NamedCells<T>(pub Vec<(T, T)>);
 
-impl Serialize for Named<'_> {
+impl<T: Serialize> Serialize for NamedCells<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer
-            .collect_map(self.0.parameters.iter().map(|parameter| &parameter.name).zip(self.1))
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
     }
 }
 
@@ -38,7 +37,7 @@ impl Serialize for Named<'_> {
 struct Document<'a, T> {
     format_version: u32,
     parameters: &'a [String],
-    rows: Vec<Named<'a>>,
+    rows: Vec<NamedCells<&'a String>>,
     #[serde(flatten)]
     more: T,
 }
@@ -82,7 +81,8 @@ pub fn write(
             )
         }),
         RowsLayout::Json => {
-            let rows = rows.iter().map(|row| Named(model, row)).collect();
+            let rows =
+                rows.iter().map(|row| NamedCells(header.iter().zip(row).collect())).collect();
             let document =
                 Document { format_version: FORMAT_VERSION, parameters: &header, rows, more };
             write_pretty(out, &document)
