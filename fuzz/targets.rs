@@ -160,6 +160,7 @@ pub const TARGETS: &[Target] = &[
         Line("verify INPUT --against=known.csv"),
         Line("explain INPUT --test=u.py::c --requirement=m3"),
     ]]),
+    target("proof", &["m.csv", "t.csv", "in"], "", &[&[Line("verify m.csv --costs=t.csv --suite=in")]]),
     target("patterns", &["keep", "forbid"], "known.csv --keep=keep --forbid=forbid", &[&[
         Line("reduce INPUT --to=json -o out && verify known.csv --suite=out"),
     ]]),

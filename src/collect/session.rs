@@ -71,23 +71,8 @@ impl Run<'_> {
         let mut scribe =
             Scribe::new((subject, &identities), records, plan.matrix.as_deref().zip(met.project));
         scribe.note_surroundings(super::conditions(runner), met.variables, met.began)?;
-        let mut reuse = Reuse::default();
-        let carried = match recalled {
-            Recalled::Nothing => None,
-            Recalled::Refused(why) => {
-                reuse.refusal = Some(why);
-                None
-            }
-            Recalled::Found(earlier) => {
-                let carried = met.project.and_then(|it| earlier.carry(&scribe, it, records));
-                reuse.was_interrupted = earlier.was_interrupted;
-                reuse.refusal = carried
-                    .is_none()
-                    .then(|| "the command has changed the project or its packages".into());
-                carried
-            }
-        };
-        let Carried { mut evidence, suspects, killers } = carried.unwrap_or_default();
+        let (Carried { mut evidence, suspects, killers }, mut reuse) =
+            carry(recalled, &scribe, met.project, records);
         evidence.resize(subject.sites.len(), KillEvidence::default());
 
         let mut confirmation = self.prepare(records, met.project, evidence, &identities)?;
@@ -116,30 +101,12 @@ impl Run<'_> {
         let favoured = Mask::of(records.tests.len(), self.favoured(records)?);
         let ranking = KillerRanking::new(subject, favoured, killers);
         let aids = Aids { ranking: &ranking, scribe: &scribe, observer };
-        confirmation.settle(crew, records, aids)?;
-        let (verdicts, rehearsed) = loop {
-            let verdicts = confirmation.verdicts(records);
-            let mut rehearse =
-                || crew.attempt(|workers| self.rehearse(workers, records, Some(&verdicts)));
-            let rehearsed = match (plan.rehearses, plan.deadline.has_room_for(0.0)) {
-                (false, _) => None,
-                (true, false) => Some(Rehearsed::OutOfTime),
-                (true, true) => Some(rehearse()?),
-            };
-            // A test that proved flaky there loses its kills, and other tests may then be kept.
-            if !confirmation.settle(crew, records, aids)? {
-                break (confirmation.verdicts(records), rehearsed);
-            }
-        };
+        let rehearsed = self.settle_and_rehearse(&mut confirmation, crew, records, aids)?;
+        let verdicts = confirmation.verdicts(records);
 
         let unfinished =
             Vec::from_iter(confirmation.wanted.iter().filter(|&site| verdicts[site].is_none()));
-        let changed = unfinished
-            .iter()
-            .filter(|&&site| plan.scope.has_changed(subject, site) && !plan.scope.known.is_empty());
-        let pending = changed
-            .map(|&site| subject.units[subject.sites[site].unit].outline.fingerprint.clone())
-            .collect();
+        let pending = self.pending(&unfinished);
         let memory = scribe
             .memory(records, &confirmation.evidence)
             .map(|memory| Memory { pending, ..memory });
@@ -154,6 +121,41 @@ impl Run<'_> {
             reuse,
             unfinished: Unfinished { mutants: unfinished.len(), seconds_needed },
         })
+    }
+
+    fn settle_and_rehearse(
+        &self,
+        confirmation: &mut Confirmation<'_>,
+        crew: &mut Crew<'_>,
+        records: &mut Records,
+        aids: Aids<'_>,
+    ) -> Result<Option<Rehearsed>> {
+        confirmation.settle(crew, records, aids)?;
+        loop {
+            let verdicts = confirmation.verdicts(records);
+            let rehearsed = match (self.plan.rehearses, self.plan.deadline.has_room_for(0.0)) {
+                (false, _) => None,
+                (true, false) => Some(Rehearsed::OutOfTime),
+                (true, true) => {
+                    Some(crew.attempt(|workers| self.rehearse(workers, records, Some(&verdicts)))?)
+                }
+            };
+            // A test that proved flaky there loses its kills, and other tests may then be kept.
+            if !confirmation.settle(crew, records, aids)? {
+                return Ok(rehearsed);
+            }
+        }
+    }
+
+    /// The fingerprints of the changed functions that still have mutants to run.
+    fn pending(&self, unfinished: &[SiteId]) -> BTreeSet<String> {
+        let (scope, subject) = (&self.plan.scope, self.subject);
+        let changed = unfinished
+            .iter()
+            .filter(|&&site| scope.has_changed(subject, site) && !scope.known.is_empty());
+        changed
+            .map(|&site| subject.units[subject.sites[site].unit].outline.fingerprint.clone())
+            .collect()
     }
 
     fn prepare(
@@ -207,4 +209,24 @@ impl Run<'_> {
         let workers = ((work / start / 4.0) as usize).clamp(1, self.plan.workers);
         Estimate { mutants: tasks.len(), reused, workers, seconds: start + work / workers as f64 }
     }
+}
+
+/// What still holds of an earlier confirmation.
+fn carry(
+    recalled: Recalled,
+    scribe: &Scribe<'_>,
+    project: Option<&Project>,
+    records: &mut Records,
+) -> (Carried, Reuse) {
+    let (carried, was_interrupted) = match recalled {
+        Recalled::Nothing => (Ok(Carried::default()), false),
+        Recalled::Refused(why) => (Err(why), false),
+        Recalled::Found(earlier) => {
+            let carried = project.and_then(|project| earlier.carry(scribe, project, records));
+            let why = || "the command has changed the project or its packages".into();
+            (carried.ok_or_else(why), earlier.was_interrupted)
+        }
+    };
+    let reuse = Reuse { verdicts: 0, was_interrupted, refusal: carried.as_ref().err().cloned() };
+    (carried.unwrap_or_default(), reuse)
 }
