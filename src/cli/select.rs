@@ -10,11 +10,11 @@ use super::interrupt::done_or_interrupted;
 use super::output::{Destination, tell, warn};
 use super::request::{Prepared, Request};
 use super::suite::{NamedSuite, SuiteFlags, To};
-use crate::bits::{TestId, ids};
+use crate::bits::TestId;
 use crate::error::Result;
 use crate::export;
 use crate::impact::{Impact, summary};
-use crate::import::collected::loading_file;
+use crate::import::collected::project::Language;
 use crate::matrix::Matrix;
 use crate::message::{Warning, counted, examples};
 
@@ -50,12 +50,14 @@ pub fn run(
         |&test: &TestId| impacts.iter().all(|it| !it.files.gone.contains(matrix.tests.get(test)));
     let [mut kept, dropped] = [outcome.kept.clone(), outcome.dropped()]
         .map(|it| Vec::from_iter(it.into_iter().filter(is_there)));
-    let is_titled = ids(matrix.tests.len()).any(|test| loading_file(&matrix, test).is_some());
     impacts.iter().for_each(|impact| impact.files.renew(&mut matrix.details.test_files));
     // A script that knew only the chosen tests would miss those whose titles have changed.
-    flags.dropped |= is_titled && matches!(flags.to, To::Runner(_));
-    let is_for_plugin = flags.dropped && matrix.details.cargo_runs.is_empty() && !is_titled;
-    if let ([impact], Some(file), true) = (&impacts[..], destination.file(), is_for_plugin) {
+    flags.dropped |=
+        has_language(&impacts, Language::JavaScript) && matches!(flags.to, To::Runner(_));
+    if let ([impact], Some(file)) = (&impacts[..], destination.file())
+        && impact.language == Language::Python
+        && flags.dropped
+    {
         write_note(file, impact, &matrix, &dropped)?;
     }
     let mut warnings = Vec::new();
@@ -86,6 +88,10 @@ pub fn run(
     Ok(done_or_interrupted())
 }
 
+fn has_language(impacts: &[Impact], language: Language) -> bool {
+    impacts.iter().any(|impact| impact.language == language)
+}
+
 fn write_note(list: &Path, impact: &Impact, matrix: &Matrix, dropped: &[TestId]) -> Result<()> {
     let note = impact.files.note(&dropped.iter().map(|&test| matrix.tests.get(test)).collect());
     let mut path = list.as_os_str().to_owned();
@@ -106,7 +112,7 @@ fn add_unknown_tests(
     let unsettled = Vec::from_iter(files().flat_map(|it| &it.unsettled));
     match to {
         // Cargo cannot be given a file. Its selection then names the dropped tests instead.
-        To::Runner(_) if !matrix.details.cargo_runs.is_empty() => {
+        To::Runner(_) if has_language(impacts, Language::Rust) => {
             for run in &mut matrix.details.cargo_runs {
                 run.has_unnamed_tests |= !unsettled.is_empty() || kept.is_empty();
             }

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use flate2::Crc;
 use serde::Serialize;
 
-use super::Snapshot;
 use super::code::{Codebase, FileState, words};
 use super::diff::UnitChange;
 use super::need::Share;
 use super::spread::{Propagation, Taint};
+use super::{Snapshot, node};
 use crate::import::collected::project::{Kind, Language};
+use crate::javascript::sources::is_named_as_test;
 use crate::matrix::Watched;
 
 /// By these, a file can have other tests in another run of the same code.
@@ -117,17 +118,23 @@ impl Files {
         files
     }
 
-    /// A title need not stand in the code, so only a file tells that its tests are gone.
     fn of_javascript(snapshot: &Snapshot, spread: &Propagation<'_>) -> Self {
         let (code, mut files) = (spread.code, Self::default());
         for (at, file) in code.files.iter().enumerate() {
-            let tests = file.tests.iter().map(|&it| code.tests[it].clone());
-            match file.state {
-                FileState::Gone => files.gone.extend(tests),
-                _ if spread.loaded.contains(&at) && !file.tests.is_empty() => {
-                    files.unsettled.push(file.path.to_owned())
-                }
-                _ => {}
+            let gone = match file.state {
+                FileState::Gone => file.tests.clone(),
+                FileState::Edited => node::gone_tests(code, at),
+                _ => Vec::new(),
+            };
+            files.gone.extend(gone.into_iter().map(|test| code.tests[test].clone()));
+            let is_unsettled = match file.state {
+                FileState::Gone => false,
+                FileState::New => is_named_as_test(file.path),
+                _ => spread.loaded.contains(&at) && !file.tests.is_empty(),
+            };
+            if is_unsettled {
+                files.unsettled.push(file.path.to_owned());
+                files.new.extend(node::new_tests(code, at));
             }
         }
         let data = BTreeSet::from_iter(snapshot.project.data.iter().map(|it| &*it.path));

@@ -37,6 +37,7 @@ use crate::import::collected::project::Language;
 
 /// What the changes of one collected project mean. Tests go by their positions in `tests`.
 pub struct Impact {
+    pub language: Language,
     tests: Vec<String>,
     needs: Vec<ImpactNeed>,
     pub files: Files,
@@ -46,6 +47,7 @@ pub struct Impact {
 impl Impact {
     pub fn of(snapshot: &Snapshot) -> Self {
         follow(snapshot, |spread| Self {
+            language: snapshot.project.language(),
             tests: snapshot.tests.clone(),
             files: Files::of(snapshot, &spread),
             findings: summary::ImpactFindings::of(snapshot, &spread),

@@ -11,7 +11,8 @@ use crate::import::ReadOptions;
 use crate::import::collected::project::{Project, Unit};
 use crate::import::collected::{Companion, Named, Runs, damaged};
 
-const COLLECT: &str = "make one with: suitecut collect --source PACKAGE -o matrix.csv -- pytest";
+const COLLECT: &str = "make one with: suitecut collect --source FOLDER -o matrix.csv -- COMMAND, where the \
+    command is pytest, npx vitest run or npx jest; or with: suitecut collect -o matrix.csv -- cargo test";
 
 pub struct Snapshot {
     pub project: Project,

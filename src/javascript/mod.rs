@@ -1,9 +1,12 @@
 //! Reads JavaScript and TypeScript.
 
+mod imports;
 pub mod lines;
 pub mod loading;
 pub mod outline;
+pub mod settings;
 pub mod sources;
+pub mod test_api;
 mod title;
 pub mod watch;
 
@@ -16,7 +19,7 @@ use oxc_ast_visit::Visit;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
 
-pub use self::title::{title_key, trim};
+pub use self::title::{TitlePattern, is_literal, test_name, title_key, trim};
 
 /// The parser and every pass over a tree recurse once for each level. So many fit any thread's stack.
 const MOST_LEVELS: usize = 400;

@@ -75,6 +75,8 @@ pub struct TestDetails {
     pub checks_nothing: bool,
     /// Whether its reach is that of threads which were running before it began.
     pub has_stray_reach: bool,
+    /// How many more tests of its file have its title, and count as this one.
+    pub namesakes: usize,
     /// The earlier tests without which it fails or hits less.
     pub needs: Vec<TestId>,
 }
@@ -96,6 +98,7 @@ impl TestDetails {
         self.is_container |= other.is_container;
         self.checks_nothing |= other.checks_nothing;
         self.has_stray_reach |= other.has_stray_reach;
+        self.namesakes = self.namesakes.max(other.namesakes);
         self.needs.extend(other.needs.iter().copied().map(new_id));
     }
 }

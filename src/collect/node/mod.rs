@@ -5,6 +5,7 @@ mod answers;
 mod clock;
 mod counts;
 mod direct;
+mod findings;
 mod first_run;
 mod launch;
 mod modules;
@@ -14,16 +15,17 @@ mod titles;
 mod trace;
 
 use self::direct::DirectNode;
+use self::findings::RunFindings;
 use self::launch::NodeLauncher;
 use self::modules::Modules;
 use self::titles::TitleIndex;
 use self::trace::Trace;
 use super::exclusions::Exclusions;
 use super::runner::{Measurement, Runner, Settings, Start, Worker, Workers};
-use super::subject::{ProbeRole, Subject};
+use super::subject::Subject;
 use crate::error::{Error, Result};
 use crate::javascript::sources;
-use crate::message::{Warning, counted, examples, quoted};
+use crate::message::quoted;
 
 const EXAMPLE: &str = "as in: suitecut collect --source src -o matrix.csv -- npx vitest run";
 
@@ -82,7 +84,7 @@ impl Runner for NodeRunner<'_> {
         let answers = launcher.run(None)?;
         if answers.sessions.is_empty() {
             return Err(launcher.log().failure("the command did not run Vitest or Jest").fix(
-                "it has to start Vitest 3 or Jest 29, or a later one, under Node, and to pass on NODE_OPTIONS and SUITECUT_NODE_JOB",
+                "check that it works alone; it has to start Vitest 3 or Jest 29, or a later one, under Node, and to pass on NODE_OPTIONS and SUITECUT_NODE_JOB",
             ));
         }
         let mut subject = Subject::default();
@@ -96,48 +98,13 @@ impl Runner for NodeRunner<'_> {
         let modules = Modules::read(&launcher.root, folders, &exclusions, &answers, &mut subject)?;
         let traces = Trace::of_all(&answers, &modules, &test_index)?;
         let mut records = first_run::records(&answers, &traces, &modules, &subject, folders);
-        let is_product =
-            |site| matches!(subject.sites[site].role, ProbeRole::Branch | ProbeRole::LeftOut);
-        let unmeasured =
-            traces.iter().flat_map(|it| &it.stretches).flat_map(|it| it.unmeasured(folders));
-        let unmeasured = std::collections::BTreeSet::from_iter(unmeasured);
-        let has_run = traces
-            .iter()
-            .flat_map(|it| &it.stretches)
-            .any(|it| it.hits.iter().copied().any(is_product));
-        if !has_run {
-            return Err(Error::new("the tests ran no code of --source that could be measured")
-                .fix(match unmeasured.is_empty() {
-                true => {
-                    "name the folder that they import; if they import a build, give it source maps"
-                        .into()
-                }
-                false => format!(
-                    "these have no source map, or are no JavaScript or TypeScript: {}",
-                    examples(&unmeasured)
-                ),
-            }));
-        }
+        let findings = RunFindings::of(&answers, &traces, &launcher.root, folders);
+        findings.require_hits(&subject)?;
+        let warnings = exclusions.warning().into_iter().chain(findings.warnings()).collect();
         let (project, run) =
             snapshot::take(launcher, folders, &answers, &traces, &modules, &subject, &test_index);
         clock::time(&answers, &traces, &run, &mut records);
         subject.node = Some(run);
-
-        let mut warnings = Vec::from_iter(exclusions.warning());
-        warnings.extend(answers.sessions.iter().find(|it| it.working != launcher.root).map(|it| {
-            let folder = quoted(sources::name_of(&launcher.root, &it.working));
-            Warning::new("other-folder", format!("the tests ran in {folder}, where a selection's script from here would not find their settings; run collect there"))
-        }));
-        let unloaded =
-            Vec::from_iter(traces.iter().filter(|it| !it.run.has_loaded).map(|it| &it.file));
-        warnings.extend((!unloaded.is_empty()).then(|| {
-            let (count, names) = (counted(unloaded.len(), "test file"), examples(unloaded));
-            Warning::new("uncollected-tests", format!("{count} did not load or did not end, so the matrix lacks those tests: {names}; they run under --dropped"))
-        }));
-        warnings.extend((!unmeasured.is_empty()).then(|| {
-            let (count, names) = (counted(unmeasured.len(), "module"), examples(&unmeasured));
-            Warning::new("unmeasured-modules", format!("{count} could not be parsed, or had no fitting source map: {names}; the tests that run them stay"))
-        }));
         drop(traces);
         self.suite = Some((modules, test_index));
         let (unmeasured, variables) = Default::default();

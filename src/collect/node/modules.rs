@@ -20,6 +20,7 @@ use crate::import::collected::BRANCH;
 use crate::import::collected::project::Kind;
 use crate::javascript::lines::LineIndex;
 use crate::javascript::outline::{self, BranchEvidence, ModuleOutline};
+use crate::javascript::test_api::Declared;
 use crate::javascript::{sources, watch};
 
 /// One for each file of the subject.
@@ -50,7 +51,7 @@ pub struct Modules {
     pub parsed: Vec<ParsedFile>,
     by_name: FxHashMap<String, usize>,
     /// Those of the first run.
-    scripts: BTreeMap<Key, Arc<Compiled>>,
+    scripts: BTreeMap<Key, Arc<Placed>>,
 }
 
 impl ParsedFile {
@@ -74,9 +75,9 @@ impl Modules {
             by_name: FxHashMap::default(),
             scripts: BTreeMap::new(),
         };
-        modules.scripts = modules.compiled(answers)?;
+        let compiled = modules.compile_unknown(answers)?;
         let mut names = BTreeSet::from_iter(sources::find(root, folders));
-        for (key, script) in &modules.scripts {
+        for (key, script) in &compiled {
             names.insert(key.0.clone());
             if let Mapping::Of(origins) = &script.mapping {
                 names.extend(origins.iter().map(|it| sources::name_of(root, &it.path)));
@@ -97,13 +98,15 @@ impl Modules {
             let file = SubjectFile { path: name.clone(), name, digest, is_source };
             modules.add(file, module, text, exclusions, subject);
         }
+        modules.scripts = modules.place_each(compiled);
         Ok(modules)
     }
 
-    pub fn place_all(&self, answers: &Answers) -> Result<BTreeMap<Key, Placed>> {
-        let place =
-            |(key, script): (Key, Arc<Compiled>)| (key.clone(), self.place(&key.0, &script));
-        Ok(self.compiled(answers)?.into_par_iter().map(place).collect())
+    /// The scripts of this run, among those of the first.
+    pub fn place_all(&self, answers: &Answers) -> Result<BTreeMap<Key, Arc<Placed>>> {
+        let mut scripts = self.place_each(self.compile_unknown(answers)?);
+        scripts.extend(self.scripts.clone());
+        Ok(scripts)
     }
 
     pub fn key(&self, script: &Script) -> Key {
@@ -121,8 +124,8 @@ impl Modules {
     /// Whether the site lies in code of the tests that names a check, and not in a hook.
     pub fn checks(&self, subject: &Subject, site: SiteId) -> bool {
         let unit = self.unit(subject, subject.sites[site].unit);
-        let is_hook =
-            ["<before", "<after"].iter().any(|start| unit.outline.own_name().starts_with(start));
+        let callee = unit.outline.own_name().strip_prefix('<').and_then(|it| it.split_once('>'));
+        let is_hook = callee.is_some_and(|it| Declared::by(it.0) == Some(Declared::Hook));
         unit.checks && subject.sites[site].role == ProbeRole::Marker && !is_hook
     }
 
@@ -130,18 +133,25 @@ impl Modules {
         self.by_name.contains_key(name)
     }
 
-    fn compiled(&self, answers: &Answers) -> Result<BTreeMap<Key, Arc<Compiled>>> {
-        let all =
-            answers.files.iter().flat_map(|run| run.scripts.values()).map(|it| (self.key(it), it));
+    /// The scripts that have not been placed yet.
+    fn compile_unknown(&self, answers: &Answers) -> Result<BTreeMap<Key, Compiled>> {
+        let all = answers.files.iter().flat_map(|run| run.scripts.values());
+        let unknown =
+            all.map(|it| (self.key(it), it)).filter(|it| !self.scripts.contains_key(&it.0));
         let read = |(key, script): (Key, &Script)| {
-            if let Some(known) = self.scripts.get(&key) {
-                return Ok((key, known.clone()));
-            }
             let code = answers.code_of(script)?;
             let mapping = Mapping::of(&self.root.join(&key.0), &code);
-            Ok((key, Arc::new(Compiled { code, mapping })))
+            Ok((key, Compiled { code, mapping }))
         };
-        BTreeMap::from_iter(all).into_par_iter().map(read).collect()
+        BTreeMap::from_iter(unknown).into_par_iter().map(read).collect()
+    }
+
+    fn place_each(&self, scripts: BTreeMap<Key, Compiled>) -> BTreeMap<Key, Arc<Placed>> {
+        let place = |(key, script): (Key, Compiled)| {
+            let placed = Arc::new(self.place(&key.0, &script));
+            (key, placed)
+        };
+        scripts.into_par_iter().map(place).collect()
     }
 
     fn add(
@@ -211,10 +221,10 @@ impl Modules {
         };
         match mapping {
             Mapping::None { wrapper } => {
-                let own = LineIndex::of(code);
+                let script_lines = LineIndex::of(code);
                 let offsets = |lines: &LineIndex<'_>, span: Span| {
                     Vec::from_iter(
-                        source_map::offset(&own, *wrapper, lines.position(span.start))
+                        source_map::offset(&script_lines, *wrapper, lines.position(span.start))
                             .filter(|_| !span.is_empty()),
                     )
                 };

@@ -10,49 +10,12 @@ use super::modules::Modules;
 use super::titles::TitleIndex;
 use super::trace::{Trace, TracedStretch};
 use crate::bits::Id;
-use crate::collect::subject::Subject;
+use crate::collect::subject::{Subject, SubjectFile};
 use crate::import::collected::NodeRun;
 use crate::import::collected::project::{Data, Environment, File, Kind, NodeProject, Project};
+use crate::javascript::settings;
 use crate::javascript::sources::{self, TREE};
 use crate::matrix::Watched;
-
-/// In the root and the folders around it. It matters too if one appears.
-const SETTINGS: [&str; 19] = [
-    "package.json",
-    "package-lock.json",
-    "npm-shrinkwrap.json",
-    "yarn.lock",
-    "pnpm-lock.yaml",
-    "bun.lock",
-    "tsconfig.json",
-    ".babelrc",
-    ".swcrc",
-    ".env",
-    ".env.local",
-    ".env.test",
-    ".env.test.local",
-    "__mocks__",
-    "babel.config.*",
-    "jest.config.*",
-    "vite.config.*",
-    "vitest.config.*",
-    "vitest.workspace.*",
-];
-/// How the names of settings start, there and in any folder around a module.
-const STARTS_OF_SETTINGS: [&str; 12] = [
-    "package.json",
-    "tsconfig",
-    "jsconfig",
-    ".babelrc",
-    "babel.config",
-    ".swcrc",
-    ".browserslistrc",
-    ".env",
-    "jest.config",
-    "vite.config",
-    "vitest.config",
-    "vitest.workspace",
-];
 
 /// All but the units, which later runs add to.
 pub fn take(
@@ -72,7 +35,7 @@ pub fn take(
         Vec::from_iter(traces.iter().filter(|it| !it.run.is_isolated).flat_map(Trace::all_tests));
     for trace in traces {
         let neighbours = if trace.run.is_isolated { trace.all_tests() } else { sharing.clone() };
-        let mut own = settings.clone();
+        let mut depends_on = settings.clone();
         for stretch in &trace.stretches {
             // A module, once loaded, serves all that follows.
             let (imported, read) = (seen.imported(stretch), seen.read(stretch));
@@ -89,28 +52,31 @@ pub fn take(
                     .or_default()
                     .extend(tests.iter().map(|test| test.index()));
             }
-            own.extend(
+            depends_on.extend(
                 stretch.loaded.iter().map(|&file| subject.files[file].name.clone()).chain(imported),
             );
-            own.extend(read.into_iter().filter(|_| stretch.told.kind == Owner::Loading));
+            depends_on.extend(read.into_iter().filter(|_| stretch.told.kind == Owner::Loading));
         }
         let is_settled = trace.run.is_isolated
             && trace.run.has_loaded
             && !trace.loading().any(|it| seen.varies(it));
-        let is_settled = is_settled && !own.iter().any(|path| path.ends_with(TREE));
+        let is_settled = is_settled && !depends_on.iter().any(|path| path.ends_with(TREE));
         let earlier = watched.entry(&trace.file).or_insert(Some(BTreeSet::new()));
-        *earlier = earlier.take().filter(|_| is_settled).map(|earlier| &earlier | &own);
+        *earlier = earlier.take().filter(|_| is_settled).map(|earlier| &earlier | &depends_on);
     }
 
     let digest = |path: &str| sources::digest(root, path);
     let data = readers.into_iter().filter(|(path, _)| !settings.contains(path));
-    let file = |it: &crate::collect::subject::SubjectFile| File {
+    let file = |it: &SubjectFile| File {
         path: it.path.clone(),
         digest: it.digest.clone(),
         is_source: it.is_source,
         is_whole: false,
     };
+    let mut not_run = sources::files_named_as_tests(root, subject.files.iter().map(|it| &*it.path));
+    not_run.retain(|path| !modules.has(path));
     let project = Project {
+        other_files: not_run.into_iter().collect(),
         collected_at: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
         environment: Environment {
             interpreter: answers.sessions[0].node.clone(),
@@ -130,14 +96,15 @@ pub fn take(
         ..Project::default()
     };
     let paths = Vec::from_iter(BTreeSet::from_iter(watched.values().flatten().flatten()));
-    let positions = |own: &BTreeSet<String>| {
-        own.iter().map(|path| paths.partition_point(|&it| it < path)).collect()
+    let positions = |of_file: &BTreeSet<String>| {
+        of_file.iter().map(|path| paths.partition_point(|&it| it < path)).collect()
     };
     let run = NodeRun {
         titles: test_index.hidden_titles(),
+        namesakes: test_index.namesakes(),
         test_files: watched
             .iter()
-            .filter_map(|(&file, own)| Some((file.to_owned(), positions(own.as_ref()?))))
+            .filter_map(|(&file, paths)| Some((file.to_owned(), positions(paths.as_ref()?))))
             .collect(),
         watched: paths
             .iter()
@@ -147,40 +114,16 @@ pub fn take(
     (project, run)
 }
 
-fn settings(
-    NodeLauncher { root, repository, .. }: &NodeLauncher<'_>,
-    answers: &Answers,
-    subject: &Subject,
-) -> BTreeSet<String> {
-    let around = |path: &Path| {
-        Vec::from_iter(
-            path.ancestors().take_while(|it| it.starts_with(repository)).map(Path::to_owned),
-        )
-    };
-    let fixed = around(root).into_iter().flat_map(|folder| SETTINGS.map(|name| folder.join(name)));
-    let modules = subject.files.iter().map(|file| path_clean::clean(root.join(&file.path)));
-    let folders = BTreeSet::from_iter(modules.chain([root.clone()]).flat_map(|path| around(&path)));
-    let is_setting = |path: &PathBuf| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        STARTS_OF_SETTINGS.iter().any(|start| name.starts_with(start))
-            && !name.ends_with(".tsbuildinfo")
-            && path.is_file()
-    };
-    let found = folders
-        .iter()
-        .filter_map(|it| it.read_dir().ok())
-        .flatten()
-        .flatten()
-        .map(|it| it.path())
-        .filter(is_setting);
-    let told = answers
-        .sessions
-        .iter()
-        .flat_map(|it| &it.settings)
-        .chain(answers.files.iter().flat_map(|it| &it.settings));
+fn settings(launcher: &NodeLauncher<'_>, answers: &Answers, subject: &Subject) -> BTreeSet<String> {
+    let NodeLauncher { root, repository, .. } = launcher;
+    let of_sessions = answers.sessions.iter().flat_map(|it| &it.settings);
     let told =
-        BTreeSet::from_iter(told).into_iter().map(|it| root.join(it)).filter(|it| it.is_file());
-    fixed.chain(found).chain(told).map(|path| sources::name_of(root, &path)).collect()
+        BTreeSet::from_iter(of_sessions.chain(answers.files.iter().flat_map(|it| &it.settings)));
+    let told = told.into_iter().map(|it| root.join(it)).filter(|it| it.is_file());
+    let mut paths =
+        settings::of_project(root, repository, subject.files.iter().map(|it| &*it.path));
+    paths.extend(told.map(|path| sources::name_of(root, &path)));
+    paths
 }
 
 struct Seen<'a> {

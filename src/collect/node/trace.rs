@@ -58,14 +58,15 @@ impl<'a> Trace<'a> {
                 run.tests.iter().map(|test| test_index.find(&run.path, &test.title)),
             );
             let stretch = |told: &'a answers::Stretch| {
-                let own = match told.kind {
+                let positions = match told.kind {
                     Owner::Loading => Vec::from_iter(0..tests.len()),
                     _ => told.tests.iter().copied().filter(|&at| at < tests.len()).collect(),
                 };
                 let is_concurrent = told.kind != Owner::Loading
-                    && own.iter().all(|&at| run.tests[at].is_concurrent);
-                let tests =
-                    Vec::from_iter(BTreeSet::from_iter(own.iter().filter_map(|&at| tests[at])));
+                    && positions.iter().all(|&at| run.tests[at].is_concurrent);
+                let tests = Vec::from_iter(BTreeSet::from_iter(
+                    positions.iter().filter_map(|&at| tests[at]),
+                ));
                 let (hits, loaded, unplaced, built) = Default::default();
                 let mut stretch =
                     TracedStretch { told, tests, is_concurrent, hits, loaded, unplaced, built };
@@ -100,11 +101,12 @@ impl<'a> Trace<'a> {
 
     /// The modules that this stretch has loaded for later tests too.
     pub fn left_loaded(&self, at: usize) -> impl Iterator<Item = usize> {
-        let (own, later) = (&self.stretches[at], &self.stretches[at + 1..]);
+        let (stretch, later) = (&self.stretches[at], &self.stretches[at + 1..]);
         let is_other = |it: &&TracedStretch<'_>| {
-            it.told.kind == Owner::Test && it.tests.iter().any(|test| !own.tests.contains(test))
+            it.told.kind == Owner::Test && it.tests.iter().any(|test| !stretch.tests.contains(test))
         };
-        own.loaded
+        stretch
+            .loaded
             .iter()
             .copied()
             .filter(move |file| later.iter().filter(is_other).any(|it| !it.loaded.contains(file)))

@@ -41,10 +41,7 @@ impl<'a> Bindings<'a> {
             bindings.by_stem.entry(stem(file.path)).or_default().push(at);
         }
         for (at, unit) in code.units.iter().enumerate() {
-            let outlines = [unit.outline]
-                .into_iter()
-                .chain(unit.old.filter(|_| unit.change.is_some()).map(|it| &it.outline));
-            for word in outlines.flat_map(|it| words(&it.uses).chain(words(&it.body_uses))) {
+            for word in unit.outlines().flat_map(|it| words(&it.uses).chain(words(&it.body_uses))) {
                 if let Some((name, specifier)) = word.split_once(FROM) {
                     bindings.imports.push((at, name, bindings.resolve(unit.file, specifier)));
                 } else {

@@ -1,11 +1,16 @@
 //! What is particular to JavaScript: how a project stands now, and what each kind of change affects.
 
 mod bindings;
+mod declarations;
+mod load_order;
 mod seeds;
+mod stored;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+pub(super) use declarations::{gone_tests, new_tests};
 use rayon::prelude::*;
 pub(super) use seeds::seed;
 
@@ -26,9 +31,11 @@ pub(super) fn survey(project: &Project, node: &NodeProject, root: &Path) -> Resu
     let digest = |path: &String| (path.clone(), sources::digest(root, path));
     survey.settings = project.environment.settings.keys().map(digest).collect();
     survey.digests = project.data.par_iter().map(|data| digest(&data.path)).collect();
-    let mut known = std::collections::BTreeMap::from_iter(
-        sources::find(root, &node.sources).into_iter().map(|it| (it, None)),
-    );
+    let mut test_files =
+        sources::files_named_as_tests(root, project.files.iter().map(|file| &*file.path));
+    project.other_files.iter().for_each(|path| _ = test_files.remove(path));
+    let found = sources::find(root, &node.sources).into_iter().chain(test_files);
+    let mut known = BTreeMap::from_iter(found.map(|path| (path, None)));
     known.extend(project.files.iter().map(|file| (file.path.clone(), Some(&file.digest))));
     let read = |(path, then): (String, Option<&String>)| {
         let Some((bytes, text)) = sources::read(root, &path) else { return (path, None, None) };

@@ -53,6 +53,9 @@ pub struct Companion {
 pub struct NodeRun {
     /// The titles that a name does not spell out, by the tests' positions.
     pub titles: BTreeMap<usize, String>,
+    /// How many more tests of its file have a test's title, if any do.
+    #[serde(default)]
+    pub namesakes: BTreeMap<usize, usize>,
     /// For each file that need not be loaded while they hold, positions among `watched`.
     pub test_files: BTreeMap<String, Runs>,
     pub watched: Vec<Watched>,

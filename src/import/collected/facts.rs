@@ -88,8 +88,9 @@ fn of_node_run(matrix: &mut Matrix, companion: &Companion, run: &NodeRun) -> Res
             continue;
         };
         let title = run.titles.get(&at).map_or(title, String::as_str).into();
-        matrix.details.test_mut(test).selector =
-            Some(Selector::Titled { file: file.into(), title, is_file_sure: true });
+        let facts = matrix.details.test_mut(test);
+        facts.selector = Some(Selector::Titled { file: file.into(), title, is_file_sure: true });
+        facts.namesakes = run.namesakes.get(&at).copied().unwrap_or_default();
     }
     for (file, positions) in
         run.test_files.iter().filter(|(file, _)| !partial.contains(file.as_str()))

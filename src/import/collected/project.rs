@@ -159,9 +159,12 @@ pub struct Outline {
     /// Whether it may matter other than through its names: by a decorator, a base or an effect.
     #[serde(skip_serializing_if = "is_default")]
     pub is_opaque: bool,
-    /// In JavaScript, that of the test which it declares, after a space.
+    /// In JavaScript, those of the tests which its own code declares, by `javascript::title::full_title`.
     #[serde(skip_serializing_if = "is_default")]
-    pub title: String,
+    pub titles: Vec<String>,
+    /// Of a module of JavaScript, the modules that are loaded with it, in order.
+    #[serde(skip_serializing_if = "is_default")]
+    pub loads: String,
     /// In Rust, where tests and the source share files.
     #[serde(skip_serializing_if = "is_default")]
     pub is_for_tests: bool,

@@ -5,11 +5,17 @@ use oxc_ast::ast::{AssignmentTarget, Class, ClassElement, Expression};
 use oxc_semantic::{AstNode, Semantic, SymbolId};
 use oxc_span::GetSpan;
 
-use super::registration::{Registration, RegistrationKind};
+use super::registration::Registration;
+use crate::javascript::test_api::Declared;
 
 /// `None` if loading may reach this node. Otherwise it does so only through one of these names: the
 /// node is in a function, or is a value that is merely stored. A test's callback has no such name.
 pub fn holders<'a>(semantic: &Semantic<'a>, node: &AstNode<'a>) -> Option<Vec<SymbolId>> {
+    // What a namespace exports is reached by the namespace's name, and not by its own.
+    if semantic.nodes().ancestor_kinds(node.id()).any(|it| matches!(it, AstKind::TSModuleBlock(_)))
+    {
+        return None;
+    }
     let (mut child, mut is_stored) =
         (node.kind(), !matches!(node.kind(), AstKind::ImportExpression(_)));
     for parent in semantic.nodes().ancestors(node.id()) {
@@ -48,8 +54,8 @@ pub fn holders<'a>(semantic: &Semantic<'a>, node: &AstNode<'a>) -> Option<Vec<Sy
             }
             AstKind::CallExpression(call) => {
                 let first_callback = match Registration::of(semantic, call).map(|it| it.kind) {
-                    Some(RegistrationKind::Hook) => 0,
-                    Some(RegistrationKind::Test) => 1,
+                    Some(Declared::Hook) => 0,
+                    Some(Declared::Test) => 1,
                     _ => usize::MAX,
                 };
                 let mut callbacks = call.arguments.iter().skip(first_callback);

@@ -7,7 +7,6 @@ mod dormant;
 mod module;
 mod project;
 mod registration;
-mod require;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -19,18 +18,10 @@ pub use self::project::ModuleLoader;
 use self::project::{Closure, is_of_node};
 use self::registration::ReportedTitles;
 use self::settings::RunnerConfig;
+use super::imports::ImportTime;
+pub use super::test_api::JavaScriptRunner;
+use super::test_api::is_assertion_library;
 use crate::matrix::Watched;
-
-/// Loading one changes nothing else.
-const ASSERTION_LIBRARIES: [&str; 5] =
-    ["assert", "assert/strict", "node:assert", "node:assert/strict", "chai"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum JavaScriptRunner {
-    Jest,
-    Vitest,
-    Mocha,
-}
 
 /// Takes the titles that the report lists for each test file, and gives `Details::test_files`.
 pub fn test_files(
@@ -48,6 +39,8 @@ pub fn test_files(
         // For Jest and Mocha, Stryker lists a title in only one of the files that have it.
         let is_safe = titles.are_those_of(file, &module.titles)
             && (runner == JavaScriptRunner::Vitest || !titles.may_hide_in(file, &module.titles))
+            // A call that makes several tests may have lost some to a helper that skips them.
+            && !(module.has_computed_titles && closure.imported(file).any(|it| it.has_skips))
             && !closure.packages.iter().any(|package| settings.may_redirect(package))
             && closure.imported(file).all(registers_no_test)
             && match &always_loaded {
@@ -73,12 +66,12 @@ fn has_fixed_tests(
 ) -> bool {
     let uses = &closure.modules[file].on_load;
     let is_of_itself = |it: &Use| match it {
-        Use::Import(name) => ASSERTION_LIBRARIES.contains(&&**name),
+        Use::Import(name) => is_assertion_library(name),
         Use::Test | Use::Hook { .. } | Use::Runner | Use::Mock | Use::Patch => true,
         Use::Exports | Use::Outside | Use::Opaque => false,
     };
     let is_plain = |it: &Use| match it {
-        Use::Import(name) => name.starts_with('.') || ASSERTION_LIBRARIES.contains(&&**name),
+        Use::Import(name) => name.starts_with('.') || is_assertion_library(name),
         _ => *it == Use::Exports,
     };
     uses.iter().all(is_of_itself)
@@ -100,9 +93,7 @@ fn leaves_nothing_behind(file: &str, closure: &Closure, always_loaded: &BTreeSet
         }
     };
     let is_harmless = |package: &String| {
-        always_loaded.contains(package)
-            || is_of_node(package)
-            || ASSERTION_LIBRARIES.contains(&&**package)
+        always_loaded.contains(package) || is_of_node(package) || is_assertion_library(package)
     };
     closure.modules.iter().all(is_inert) && closure.packages.iter().all(is_harmless)
 }
@@ -113,8 +104,8 @@ fn loaded_by_all(
     tests: &BTreeMap<String, Vec<&str>>,
 ) -> BTreeSet<String> {
     let loaded = |file: &String| {
-        let closure = project.closure(file, |import| import.is_eager).unwrap_or_default();
+        let closure = project.closure(file, |time| time == ImportTime::OnLoad).unwrap_or_default();
         BTreeSet::from_iter(closure.modules.into_keys().chain(closure.packages))
     };
-    tests.keys().map(loaded).reduce(|all, own| &all & &own).unwrap_or_default()
+    tests.keys().map(loaded).reduce(|all, next| &all & &next).unwrap_or_default()
 }

@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 
 use oxc_allocator::Allocator;
 use oxc_ast::AstKind;
-use oxc_ast::ast::{Expression, IdentifierReference};
+use oxc_ast::ast::IdentifierReference;
 use oxc_semantic::{AstNode, NodeId, Semantic, SemanticBuilder, SymbolId};
 use oxc_span::GetSpan;
 use rustc_hash::FxHashMap;
 
 use super::dormant::holders;
-use super::registration::{Registration, RegistrationKind, TitlePattern, is_runner, runner_name};
-use super::require::required;
-use crate::javascript::parse;
+use super::registration::{Registration, runner_name, takes_from_runner};
+use crate::javascript::imports::{self, Import, literal, required};
+use crate::javascript::test_api::{Declared, SKIPS, is_runner};
+use crate::javascript::{TitlePattern, is_literal, parse};
 
 /// The globals that give the same results in every run, but for `Math.random`.
 const PURE_GLOBALS: &str = "undefined NaN Infinity arguments console Object Array String Number \
@@ -22,8 +23,6 @@ const PURE_GLOBALS: &str = "undefined NaN Infinity arguments console Object Arra
     Float64Array BigInt64Array BigUint64Array Buffer TextEncoder TextDecoder URL URLSearchParams \
     parseInt parseFloat isNaN isFinite encodeURI decodeURI encodeURIComponent decodeURIComponent \
     structuredClone atob btoa";
-/// Stryker omits the tests that these keep from running.
-const SKIPS: [&str; 6] = ["skip", "only", "todo", "skipIf", "runIf", "pending"];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Use {
@@ -46,12 +45,6 @@ pub enum Use {
     Opaque,
 }
 
-pub struct Import {
-    pub specifier: String,
-    /// Whether loading the module is sure to load it.
-    pub is_eager: bool,
-}
-
 #[derive(Default)]
 pub struct LoadedModule {
     /// Without the runner's.
@@ -60,6 +53,8 @@ pub struct LoadedModule {
     pub on_load: BTreeSet<Use>,
     /// One for each call that registers tests on loading.
     pub titles: Vec<TitlePattern>,
+    pub has_computed_titles: bool,
+    /// Stryker omits a test that is skipped.
     pub has_skips: bool,
 }
 
@@ -68,12 +63,11 @@ impl LoadedModule {
         let allocator = Allocator::default();
         let program = parse(&allocator, path, text)?;
         let semantic = &SemanticBuilder::new().build(&program).semantic;
-        let mut module = Self::default();
+        let mut module = Self { imports: imports::of(semantic), ..Self::default() };
+        module.imports.retain(|import| !is_runner(&import.specifier));
         let (mut reached, mut held) = (Vec::new(), FxHashMap::<SymbolId, Vec<NodeId>>::default());
         for node in semantic.nodes().iter() {
-            module.has_skips |=
-                matches!(node.kind(), AstKind::IdentifierName(it) if SKIPS.contains(&&*it.name));
-            module.imports.extend(import_at(semantic, node));
+            module.has_skips |= may_skip(semantic, node);
             let used = use_at(semantic, node);
             if used.is_some() || symbol_at(semantic, node).is_some() {
                 match holders(semantic, node) {
@@ -91,37 +85,27 @@ impl LoadedModule {
                 symbol_at(semantic, node).and_then(|it| held.remove(&it)).unwrap_or_default(),
             );
             module.on_load.extend(use_at(semantic, node));
-            module
-                .titles
-                .extend(Registration::begun_at(semantic, node).and_then(|it| it.title(semantic)));
+            if let Some(title) =
+                Registration::begun_at(semantic, node).and_then(|it| it.title(semantic))
+            {
+                module.has_computed_titles |= !is_literal(&title);
+                module.titles.push(TitlePattern::new(&title));
+            }
         }
         Some(module)
     }
 }
 
-fn import_at<'a>(semantic: &Semantic<'a>, node: &AstNode<'a>) -> Option<Import> {
-    let specifier = match node.kind() {
-        AstKind::ImportDeclaration(it) if it.import_kind.is_value() => &it.source.value,
-        AstKind::ExportAllDeclaration(it) if it.export_kind.is_value() => &it.source.value,
-        AstKind::ExportNamedDeclaration(it) if it.export_kind.is_value() => {
-            &it.source.as_ref()?.value
-        }
-        AstKind::ImportExpression(it) => literal(&it.source)?,
-        AstKind::CallExpression(call) => required(semantic, call)?,
-        _ => return None,
-    };
-    let is_unconditional = |kind| {
-        use AstKind::{AssignmentExpression, ExpressionStatement, Program, StaticMemberExpression};
-        matches!(kind, Program(_) | ExpressionStatement(_) | StaticMemberExpression(_))
-            || matches!(kind, AssignmentExpression(it) if it.operator.is_assign())
-            || matches!(kind, AstKind::VariableDeclaration(_) | AstKind::VariableDeclarator(_))
-    };
-    let is_eager = semantic.nodes().ancestor_kinds(node.id()).all(is_unconditional);
-    (!is_runner(specifier)).then(|| Import { specifier: specifier.to_owned(), is_eager })
-}
-
-fn literal<'a>(expression: &'a Expression<'_>) -> Option<&'a str> {
-    if let Expression::StringLiteral(it) = expression { Some(&it.value) } else { None }
+/// As a property, however that is written.
+fn may_skip<'a>(semantic: &Semantic<'a>, node: &AstNode<'a>) -> bool {
+    match (node.kind(), semantic.nodes().parent_kind(node.id())) {
+        (AstKind::IdentifierName(it), _) => SKIPS.contains(&&*it.name),
+        (
+            AstKind::StringLiteral(it),
+            AstKind::ComputedMemberExpression(_) | AstKind::ObjectProperty(_),
+        ) => SKIPS.contains(&&*it.value),
+        _ => false,
+    }
 }
 
 /// The module's own declaration to which this node refers.
@@ -134,8 +118,14 @@ fn symbol_at<'a>(semantic: &Semantic<'a>, node: &AstNode<'a>) -> Option<SymbolId
 fn use_at<'a>(semantic: &Semantic<'a>, node: &AstNode<'a>) -> Option<Use> {
     match node.kind() {
         AstKind::IdentifierReference(name) => use_of_name(semantic, node, name),
-        AstKind::CallExpression(call) => required(semantic, call).map(|it| Use::Import(it.into())),
-        AstKind::ImportExpression(it) if literal(&it.source).is_none() => Some(Use::Opaque),
+        AstKind::CallExpression(call) => match required(semantic, call)? {
+            _ if takes_from_runner(semantic, semantic.nodes().parent_kind(node.id())) => None,
+            specifier if is_runner(specifier) => Some(Use::Opaque),
+            specifier => Some(Use::Import(specifier.into())),
+        },
+        AstKind::ImportExpression(it) if literal(&it.source).is_none_or(is_runner) => {
+            Some(Use::Opaque)
+        }
         AstKind::MetaProperty(it) if it.meta.name == "import" => {
             let is_glob = member_of(semantic, node).is_some_and(|it| it.starts_with("glob"));
             Some(if is_glob { Use::Opaque } else { Use::Outside })
@@ -178,8 +168,8 @@ fn use_of_name<'a>(
     };
     if let Some(registration) = Registration::begun_at(semantic, node) {
         return Some(match registration.kind {
-            RegistrationKind::Hook => Use::Hook { is_root: registration.is_root(semantic) },
-            RegistrationKind::Suite | RegistrationKind::Test => Use::Test,
+            Declared::Hook => Use::Hook { is_root: registration.is_root(semantic) },
+            Declared::Suite | Declared::Test => Use::Test,
         });
     }
     Some(match (name, member_of(semantic, node)) {
@@ -189,7 +179,11 @@ fn use_of_name<'a>(
         }
         ("require", Some("main" | "resolve")) => Use::Outside,
         ("require" | "eval", _) => Use::Opaque,
-        _ if RegistrationKind::named(name).is_some() => Use::Opaque,
+        ("globalThis" | "global" | "window", Some(name)) | (name, _)
+            if Declared::in_any_runner_by(name).is_some() =>
+        {
+            Use::Opaque
+        }
         ("exports", _) | ("module", Some("exports")) => Use::Exports,
         ("vi" | "jest", Some("mock")) => Use::Mock,
         ("vi" | "jest", Some("fn" | "setTimeout" | "setConfig"))

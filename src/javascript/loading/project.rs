@@ -6,13 +6,14 @@ use std::fs;
 use std::path::Path;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::module::{Import, LoadedModule};
+use super::module::LoadedModule;
+use crate::javascript::imports::{Import, ImportTime};
+use crate::javascript::sources::EXTENSIONS;
 use crate::javascript::watch::{digest, digest_of};
 use crate::matrix::Watched;
 
-const SCRIPTS: [&str; 8] = ["js", "cjs", "mjs", "jsx", "ts", "cts", "mts", "tsx"];
 /// They hold no code.
 const DATA: [&str; 2] = ["json", "css"];
 /// Those that can be imported without `node:`, as far as they are common.
@@ -21,10 +22,18 @@ const NODE_MODULES: &str = "assert async_hooks buffer child_process crypto dns e
     tls tty url util v8 vm worker_threads zlib";
 
 pub struct ModuleLoader<'a> {
-    root: &'a Path,
+    pub(super) root: &'a Path,
     reported: FxHashMap<String, String>,
     modules: RefCell<FxHashMap<String, Option<Rc<LoadedModule>>>>,
     digests: RefCell<FxHashMap<String, Option<String>>>,
+    targets: RefCell<FxHashMap<String, Rc<Target>>>,
+}
+
+/// What a relative import may lead to.
+struct Target {
+    files: Vec<String>,
+    /// It leads to no other file while these hold.
+    watched: BTreeSet<Watched>,
 }
 
 /// A module, and all that it may load.
@@ -54,7 +63,8 @@ pub fn package_of(specifier: &str) -> &str {
 impl<'a> ModuleLoader<'a> {
     /// `reported` has the sources in the report, by their paths from `root`.
     pub fn new(root: &'a Path, reported: FxHashMap<String, String>) -> Self {
-        Self { root, reported, modules: RefCell::default(), digests: RefCell::default() }
+        let (modules, digests, targets) = Default::default();
+        Self { root, reported, modules, digests, targets }
     }
 
     /// Whether its text is known to be that with which Stryker listed the tests.
@@ -70,10 +80,10 @@ impl<'a> ModuleLoader<'a> {
 
     pub(super) fn watched(&self, path: &str) -> Watched {
         let mut digests = self.digests.borrow_mut();
-        let own = || self.reported.get(path).map(digest_of).or_else(|| digest(self.root, path));
+        let take = || self.reported.get(path).map(digest_of).or_else(|| digest(self.root, path));
         Watched {
             path: path.to_owned(),
-            digest: digests.entry(path.to_owned()).or_insert_with(own).clone(),
+            digest: digests.entry(path.to_owned()).or_insert_with(take).clone(),
         }
     }
 
@@ -86,20 +96,28 @@ impl<'a> ModuleLoader<'a> {
     }
 
     /// `None` if an import leads to nothing, or to what cannot be read.
-    pub(super) fn closure(&self, start: &str, is_followed: fn(&Import) -> bool) -> Option<Closure> {
+    pub(super) fn closure(
+        &self,
+        start: &str,
+        is_followed: fn(ImportTime) -> bool,
+    ) -> Option<Closure> {
         let (mut closure, mut open) = (Closure::default(), vec![start.to_owned()]);
+        let mut seen = FxHashSet::default();
         while let Some(path) = open.pop() {
             if closure.modules.contains_key(&path) {
                 continue;
             }
             let module = self.module(&path)?;
             closure.watched.insert(self.watched(&path));
-            for Import { specifier, .. } in module.imports.iter().filter(|it| is_followed(it)) {
+            for Import { specifier, .. } in module.imports.iter().filter(|it| is_followed(it.time))
+            {
                 if matches!(specifier.split('/').next(), Some("." | "..")) {
                     let target = joined(&format!("{path}/.."), specifier);
-                    let mut found = self.files_at(&target, &mut closure.watched);
-                    found.extend(self.entries_of(&target, &mut closure.watched));
-                    open.extend((!found.is_empty()).then_some(found)?);
+                    if seen.insert(target.clone()) {
+                        let target = Some(self.target(target)).filter(|it| !it.files.is_empty())?;
+                        open.extend(target.files.iter().cloned());
+                        closure.watched.extend(target.watched.iter().cloned());
+                    }
                 } else if closure.packages.insert(specifier.clone()) && !is_of_node(specifier) {
                     closure.watched.insert(self.watched(&self.manifest_of(specifier, &path)?));
                 }
@@ -109,14 +127,23 @@ impl<'a> ModuleLoader<'a> {
         Some(closure)
     }
 
+    fn target(&self, path: String) -> Rc<Target> {
+        let find = |path: &String| {
+            let mut watched = BTreeSet::new();
+            let files = [self.files_at(path, &mut watched), self.entries_of(path, &mut watched)];
+            Rc::new(Target { files: files.concat(), watched })
+        };
+        self.targets.borrow_mut().entry(path).or_insert_with_key(find).clone()
+    }
+
     /// The runners differ on which of these an import takes, so all count.
     pub(super) fn files_at(&self, path: &str, watched: &mut BTreeSet<Watched>) -> Vec<String> {
         let stem =
-            path.rsplit_once('.').filter(|it| SCRIPTS.contains(&it.1)).map_or(path, |it| it.0);
+            path.rsplit_once('.').filter(|it| EXTENSIONS.contains(&it.1)).map_or(path, |it| it.0);
         if !matches!(stem.rsplit('/').next(), Some("" | "..")) {
             watched.insert(self.watched(&format!("{stem}.*")));
         }
-        let completed = SCRIPTS.iter().chain(&["json"]).map(|ending| format!("{stem}.{ending}"));
+        let completed = EXTENSIONS.iter().chain(&["json"]).map(|ending| format!("{stem}.{ending}"));
         completed.chain([path.to_owned()]).filter(|it| self.root.join(it).is_file()).collect()
     }
 

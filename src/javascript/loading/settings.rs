@@ -7,9 +7,12 @@ use std::collections::BTreeSet;
 
 use super::project::{ModuleLoader, joined, package_of};
 use super::{JavaScriptRunner, registers_no_test};
+use crate::javascript::settings;
 use crate::matrix::Watched;
 
-#[derive(Default)]
+/// With these, the report may lack some tests of a file.
+const FILTERS: [&str; 2] = ["testNamePattern", "grep"];
+
 pub struct RunnerConfig {
     text: String,
     pub has_setup_files: bool,
@@ -17,25 +20,29 @@ pub struct RunnerConfig {
 }
 
 impl RunnerConfig {
-    /// `None` if a set-up file may register tests.
+    /// `None` if it filters tests, or if a set-up file may register some.
     pub fn read(project: &ModuleLoader<'_>, runner: JavaScriptRunner) -> Option<Self> {
-        let stems: &[&str] = match runner {
-            JavaScriptRunner::Jest => &["jest.config"],
-            JavaScriptRunner::Vitest => &["vitest.config", "vite.config", "vitest.workspace"],
-            // Its set-up is loaded once, whichever files are.
-            JavaScriptRunner::Mocha => &[],
+        let (root, stems) = (project.root, runner.stems_of_settings());
+        let mut files = settings::present(root, root, stems);
+        let mut text: String =
+            files.iter().map(|file| project.text(file)).collect::<Option<_>>()?;
+        let key_in_manifest = match runner {
+            JavaScriptRunner::Jest => Some("jest").filter(|_| files.is_empty()),
+            JavaScriptRunner::Vitest => None,
+            JavaScriptRunner::Mocha => Some("mocha"),
         };
-        let Self { mut text, mut watched, .. } = Self::default();
-        for file in Vec::from_iter(stems.iter().flat_map(|it| project.files_at(it, &mut watched))) {
-            watched.insert(project.watched(&file));
-            text += &project.text(&file)?;
-        }
-        if runner == JavaScriptRunner::Jest && text.is_empty() {
-            watched.insert(project.watched("package.json"));
+        if let Some(key) = key_in_manifest {
+            files.insert("package.json".into());
             let manifest = project.text("package.json").unwrap_or_default();
-            text = serde_json::from_str::<serde_json::Value>(&manifest).unwrap_or_default()["jest"]
-                .to_string();
+            let manifest: serde_json::Value = serde_json::from_str(&manifest).unwrap_or_default();
+            text += &manifest[key].to_string();
         }
+        if FILTERS.iter().any(|key| text.contains(key)) {
+            return None;
+        }
+        files.extend(settings::possible(root, root, stems));
+        let mut watched = BTreeSet::from_iter(files.iter().map(|path| project.watched(path)));
+        // Mocha has no such list: its set-up is loaded once, whichever files are.
         let lists =
             text.split("setupFiles").skip(1).filter_map(|rest| rest.split([']', '}']).next());
         for word in lists.flat_map(|list| list.split(['\'', '"', '`'])) {

@@ -3,7 +3,7 @@ use std::fs;
 use super::JavaScriptRunner::{Jest, Mocha, Vitest};
 use super::*;
 
-const ON_DISK: [(&str, &str); 14] = [
+const ON_DISK: [(&str, &str); 18] = [
     ("src/index.ts", "export * from './sum.js'; export * from './clock';"),
     ("src/sum.ts", "export const sum = (a, b) => a + b; export const cases = ['x'];"),
     ("src/clock.ts", "export const now = () => Date.now();"),
@@ -13,11 +13,15 @@ const ON_DISK: [(&str, &str); 14] = [
     ("test/cases.json", "[\"x\"]"),
     ("test/shared.js", "it('x', () => {});"),
     ("test/hooks.js", "beforeEach(() => {});"),
+    ("test/global.js", "if (process.env.SLOW) globalThis.it('slow', () => {});"),
+    ("test/whole.js", "if (process.env.SLOW) require('mocha').it('slow', () => {});"),
+    ("test/late.js", "if (process.env.SLOW) (await import('vitest')).it('slow', () => {});"),
+    ("test/unless.js", "export const unlessCi = (test) => process.env.CI && test['skip']();"),
     ("test/view.vue", ""),
     ("node_modules/chai/package.json", "{}"),
     ("node_modules/@scope/tool/package.json", "{}"),
     ("package.json", r#"{"main": "src/sum"}"#),
-    ("test/b.js", "require('../src/common'); it('other', () => {});"),
+    ("test/b.ts", "require('../src/common'); it('other', () => {});"),
 ];
 
 /// The paths to watch for a file in which the report has the test `x`.
@@ -29,10 +33,10 @@ fn watched(runner: JavaScriptRunner, source: &str, more: &[(&str, &str)]) -> Opt
         fs::write(folder.path().join(path), text).unwrap();
     }
     let is_reported =
-        |it: &&(&str, _)| ["src/sum.ts", "src/clock.ts", "test/a.ts", "test/b.js"].contains(&it.0);
+        |it: &&(&str, _)| ["src/sum.ts", "src/clock.ts", "test/a.ts", "test/b.ts"].contains(&it.0);
     let reported = files.iter().filter(is_reported).map(|&(path, text)| (path.into(), text.into()));
     let tests =
-        BTreeMap::from([("test/a.ts".into(), vec!["x"]), ("test/b.js".into(), vec!["other"])]);
+        BTreeMap::from([("test/a.ts".into(), vec!["x"]), ("test/b.ts".into(), vec!["other"])]);
     let mut all = test_files(&ModuleLoader::new(folder.path(), reported.collect()), runner, &tests);
     Some(all.remove("test/a.ts")?.into_iter().map(|it| it.path).collect())
 }
@@ -90,6 +94,8 @@ fn a_file_is_loaded_if_more_than_its_text_decides_its_tests() {
         "import list from '@scope/tool';",
         "exports.read = () => process.argv; const list = exports.read();",
         "const list = jest.requireActual('./cases.json');",
+        "namespace N { export const all = process.argv; } const list = N.all;",
+        "import { unlessCi } from './unless'; const list = ['', 1];",
     ];
     qualifies(&[], &sources.map(|it| format!("{it} {tests}")).each_ref().map(String::as_str));
     qualifies(
@@ -123,15 +129,9 @@ fn a_file_is_loaded_unless_the_report_has_just_its_tests() {
 
 #[test]
 fn a_file_is_loaded_if_an_import_is_unknown_or_may_add_tests() {
-    let imports =
-        ["./shared", "../src/loader", "./gone", "./view.vue", "@/alias", "./cases.json?raw"];
-    qualifies(
-        &[],
-        &imports
-            .map(|it| format!("import '{it}'; it('x', () => {{}});"))
-            .each_ref()
-            .map(String::as_str),
-    );
+    let unknown = ["../src/loader", "./gone", "./view.vue", "@/alias", "./cases.json?raw"];
+    let imports = unknown.into_iter().chain(["./shared", "./global", "./whole", "./late"]);
+    imports.for_each(|it| qualifies(&[], &[&format!("import '{it}'; it('x', () => {{}});")]));
 }
 
 #[test]
@@ -165,4 +165,25 @@ fn the_imports_their_rivals_and_the_set_up_are_watched() {
     );
     assert_eq!(with("x = { setupFilesAfterEnv: ['./test/shared.js'] }"), None);
     assert_eq!(with("x = { moduleNameMapper: { '^chai$': './src' } }"), None);
+}
+
+#[test]
+fn every_file_is_loaded_if_the_settings_filter_tests() {
+    for (runner, settings) in [
+        (Jest, ("package.json", r#"{"jest": {"testNamePattern": "x"}}"#)),
+        (Vitest, ("vite.config.mts", "export default { test: { testNamePattern: /x/ } };")),
+        (Mocha, (".mocharc.yml", "fgrep: x")),
+    ] {
+        assert_eq!(watched(runner, "it('x', () => {});", &[settings]), None);
+    }
+}
+
+#[test]
+fn under_mocha_an_import_of_types_loads_nothing_for_the_other_files() {
+    let (source, other) = ("import '../src/common'; it('x', () => {});", "test/b.ts");
+    let with = |more| {
+        let text = format!("import {{ A }} from '../src/common'; it('other', () => {more});");
+        watched(Mocha, source, &[(other, &text)])
+    };
+    assert!(with("A").is_some() && with("1 as A").is_none());
 }

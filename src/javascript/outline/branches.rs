@@ -183,7 +183,7 @@ impl Finder {
             change: "load".into(),
             evidence: BranchEvidence::Loaded,
         };
-        let own = self.found.iter().filter_map(|branch| {
+        let found = self.found.iter().filter_map(|branch| {
             let evidence = match branch.evidence {
                 BranchEvidence::Entered([code, head]) => BranchEvidence::Entered([clipped(code, code.start), clipped(head, head.start + 1)]),
                 ref other => other.map(|place| clipped(place, place.start)),
@@ -192,6 +192,6 @@ impl Finder {
             let is_hidden = matches!(evidence, BranchEvidence::Ran(place) | BranchEvidence::Bypassed { guarded: place, .. } if place.is_empty());
             (!is_hidden).then(|| BranchSite { evidence, change: branch.change.clone(), ..*branch })
         });
-        [loaded].into_iter().chain(own).collect()
+        [loaded].into_iter().chain(found).collect()
     }
 }

@@ -5,7 +5,7 @@ use oxc_ast::ast::{
     AssignmentTarget, CallExpression, Expression, ExpressionStatement, UnaryOperator,
 };
 
-use super::naming::{HOOKS, root_of};
+use crate::javascript::test_api::{Declared, root_of};
 
 const PLAIN_CLASSES: [&str; 12] = [
     "Array",
@@ -85,7 +85,8 @@ pub fn is_hook(node: AstKind<'_>) -> bool {
         }) => call,
         _ => return false,
     };
-    HOOKS.iter().any(|name| call.callee.is_specific_id(name))
+    let callee = call.callee.get_identifier_reference();
+    callee.is_some_and(|it| Declared::by(&it.name) == Some(Declared::Hook))
 }
 
 /// Whether it is `module.exports`, `exports`, or a property of one.

@@ -60,6 +60,17 @@ impl SyntaxShape {
     }
 }
 
+/// What code can see of a function without a call: its `length`, its `name` and its kind.
+pub fn signature(function: AstKind<'_>) -> String {
+    let (parameters, name, is_async, is_generator) = match function {
+        AstKind::Function(it) => (&it.params, it.name(), it.r#async, it.generator),
+        AstKind::ArrowFunctionExpression(it) => (&it.params, None, it.r#async, false),
+        _ => return String::new(),
+    };
+    let length = parameters.items.iter().take_while(|it| !it.pattern.kind.is_assignment_pattern());
+    format!("{:?}", (length.count(), name, is_async, is_generator))
+}
+
 /// What applies to the whole module.
 pub fn of_pragmas<'a>(program: &Program<'a>) -> Vec<&'a str> {
     let comments =

@@ -10,12 +10,17 @@ use oxc_ast::ast::{
 };
 use oxc_span::Span;
 
+use crate::javascript::imports::{Import, ImportTime};
+
 pub const EXPORT: char = '>';
 pub const FROM: char = '<';
 /// Every export, or one that is not known.
 pub const ANY: &str = "*";
 /// As an export: each name that comes in goes out, as in `export * from`.
 pub const SAME: &str = "=";
+
+/// Before a module that may not be loaded after all.
+pub const MAYBE: &str = "?";
 
 /// One name of an import, or of an export that declares nothing.
 pub struct Binding {
@@ -35,6 +40,17 @@ pub fn imported(name: &str, specifier: &str) -> String {
 
 fn exported(name: &str) -> String {
     word(&format!("{EXPORT}{name}"))
+}
+
+/// The specifiers of the modules that are loaded with this one, in order and each once.
+pub fn loads(imports: &[Import]) -> String {
+    let words = imports.iter().filter_map(|Import { specifier, time }| match time {
+        ImportTime::OnLoad => Some(word(specifier)),
+        ImportTime::MaybeOnLoad => Some(format!("{MAYBE}{}", word(specifier))),
+        ImportTime::InFunction => None,
+    });
+    let mut seen = BTreeSet::new();
+    Vec::from_iter(words.filter(|word| seen.insert(word.clone()))).join(" ")
 }
 
 /// Whether the compiler leaves nothing of it.
@@ -122,12 +138,12 @@ pub fn defined(statement: &Statement<'_>) -> BTreeSet<String> {
             .flat_map(|name| [exported(&name), name])
             .collect(),
         Statement::ExportDefaultDeclaration(export) => {
-            let own = match &export.declaration {
+            let id = match &export.declaration {
                 ExportDefaultDeclarationKind::FunctionDeclaration(it) => it.id.as_ref(),
                 ExportDefaultDeclarationKind::ClassDeclaration(it) => it.id.as_ref(),
                 _ => None,
             };
-            own.map(|it| it.name.to_string()).into_iter().chain([exported("default")]).collect()
+            id.map(|it| it.name.to_string()).into_iter().chain([exported("default")]).collect()
         }
         Statement::TSExportAssignment(_) => [exported(ANY)].into(),
         Statement::ExpressionStatement(it) => {
@@ -135,9 +151,9 @@ pub fn defined(statement: &Statement<'_>) -> BTreeSet<String> {
             let mut value = &it.expression;
             while let Expression::AssignmentExpression(assignment) = value {
                 // The module's own code may read it back by either name.
-                let own = [exported(ANY), "exports".into(), "module".into()];
+                let defined = [exported(ANY), "exports".into(), "module".into()];
                 names.extend(
-                    own.into_iter().filter(|_| super::effects::is_export(&assignment.left)),
+                    defined.into_iter().filter(|_| super::effects::is_export(&assignment.left)),
                 );
                 value = &assignment.right;
             }

@@ -10,7 +10,7 @@ use oxc_ast::ast::{
 use oxc_span::GetSpan;
 
 use super::interface::{ANY, FROM, imported};
-use super::naming::root_of;
+use crate::javascript::test_api::root_of;
 
 const CHANGING_METHODS: [&str; 6] = ["set", "add", "push", "unshift", "splice", "assign"];
 /// They load a module for the caller.
@@ -63,6 +63,7 @@ impl Mentions {
                     }
                     _ => it.name.to_string(),
                 });
+                self.writes.extend(is_unpacked_into(ancestors).then(|| it.name.to_string()));
                 self.checks |= is_check(&it.name);
                 self.varies |= it.name == "process" && is_read(node, ancestors);
             }
@@ -174,6 +175,20 @@ fn text_of<'a>(expression: &Expression<'a>) -> Option<&'a str> {
         Expression::TemplateLiteral(it) => Some(it.single_quasi()?.as_str()),
         _ => None,
     }
+}
+
+/// Whether these are the ancestors of a target, as in `[a, b.c] = pair`.
+fn is_unpacked_into(ancestors: &[AstKind<'_>]) -> bool {
+    matches!(
+        ancestors.iter().rfind(|it| it.as_member_expression_kind().is_none()),
+        Some(
+            AstKind::ArrayAssignmentTarget(_)
+                | AstKind::AssignmentTargetPropertyIdentifier(_)
+                | AstKind::AssignmentTargetPropertyProperty(_)
+                | AstKind::AssignmentTargetWithDefault(_)
+                | AstKind::AssignmentTargetRest(_)
+        )
+    )
 }
 
 fn is_check(name: &str) -> bool {

@@ -5,6 +5,7 @@
 //! a call is no part of what is around it, so that a new test changes no other.
 
 mod branches;
+mod draft;
 mod effects;
 mod fingerprint;
 mod interface;
@@ -13,27 +14,23 @@ mod naming;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
-
 use oxc_allocator::Allocator;
 use oxc_ast::AstKind;
-use oxc_ast::ast::{Program, Statement};
+use oxc_ast::ast::Statement;
 use oxc_ast_visit::Visit;
+use oxc_semantic::SemanticBuilder;
 use oxc_span::{GetSpan, Span};
 use rustc_hash::FxHashMap;
 
 pub use self::branches::{BranchEvidence, BranchSite};
-use self::fingerprint::SyntaxShape;
-pub use self::interface::{ANY, EXPORT, FROM, SAME};
-use self::mentions::Mentions;
-pub use self::naming::may_have_title;
-use super::watch::digest_of;
+use self::draft::Draft;
+pub use self::draft::FIXTURE;
+pub use self::interface::{ANY, EXPORT, FROM, MAYBE, SAME};
+use super::test_api::{Declared, root_of};
+use super::{imports, title};
 use crate::import::collected::project::{Kind, Outline};
 
 const MODULE: &str = "<module>";
-const ASSERTIONS: [&str; 4] = ["assert", "assert/strict", "chai", "power-assert"];
-/// What a fixture writes that is set up once for all the tests of a file.
-pub const FIXTURE: &str = "*";
 
 pub struct ModuleOutline {
     pub units: Vec<JavaScriptUnit>,
@@ -63,26 +60,17 @@ pub fn of(path: &str, text: &str) -> Option<ModuleOutline> {
     walk.begin(Kind::Statement, MODULE.into(), program.span);
     walk.drafts[0].shape.add(fingerprint::of_pragmas(&program));
     program.body.iter().for_each(|statement| walk.top_level(statement, text));
-    Some(walk.finish(&program))
-}
-
-#[derive(Default)]
-struct Draft {
-    kind: Kind,
-    name: String,
-    span: Span,
-    parent: Option<usize>,
-    /// The depth of the node with which it ends.
-    depth: usize,
-    shape: SyntaxShape,
-    defines: BTreeSet<String>,
-    mentions: Mentions,
-    /// Whether its own code may change anything but its own names.
-    has_effect: bool,
-    is_for_tests: bool,
-    /// Whether it declares a suite, or is the function of one.
-    is_suite: bool,
-    title: String,
+    let mut units = draft::units(&walk.drafts, &program);
+    let imports = imports::of(&SemanticBuilder::new().build(&program).semantic);
+    units[0].outline.loads = interface::loads(&imports);
+    let mentions = || walk.drafts.iter().map(|draft| &draft.mentions);
+    Some(ModuleOutline {
+        units,
+        has_own_tests: mentions().any(|it| it.has_own_tests),
+        mocked: mentions().flat_map(|it| it.mocked.iter().cloned()).collect(),
+        globs: mentions().flat_map(|it| it.globs.iter().cloned()).collect(),
+        branches: walk.branches.finish(),
+    })
 }
 
 #[derive(Default)]
@@ -92,9 +80,6 @@ struct Walk<'a> {
     ancestors: Vec<AstKind<'a>>,
     uses_of_names: FxHashMap<String, usize>,
     branches: branches::Finder,
-    /// Those of the module, and those that a hook sets before each test.
-    variables: BTreeSet<String>,
-    renewed: BTreeSet<String>,
 }
 
 impl<'a> Walk<'a> {
@@ -162,94 +147,6 @@ impl<'a> Walk<'a> {
         let mut named = self.open.iter().rev().map(|&at| &self.drafts[at]);
         named.find(|it| it.name != MODULE).map_or(String::new(), |it| format!("{}.", it.name))
     }
-
-    /// A test may change an object that the file keeps by any method, unless a hook makes that anew.
-    fn writes(&self, function: &Draft) -> BTreeSet<String> {
-        let mut writes = function.mentions.outer_writes();
-        if function.is_for_tests {
-            let around = std::iter::successors(function.parent, |&at| self.drafts[at].parent);
-            let suites = Vec::from_iter(around.map(|at| &self.drafts[at].mentions.declares));
-            let is_kept = |name: &&String| {
-                self.variables.contains(*name) || suites.iter().any(|it| it.contains(*name))
-            };
-            writes.extend(function.mentions.outer_receivers().iter().filter(is_kept).cloned());
-        }
-        &writes - &self.renewed
-    }
-
-    fn finish(mut self, program: &Program<'_>) -> ModuleOutline {
-        let statements =
-            self.drafts.iter().filter(|it| it.kind == Kind::Statement && !it.mentions.imports());
-        self.variables = statements.flat_map(|it| it.defines.iter().cloned()).collect();
-        let hooks = self.drafts.iter().filter(|it| {
-            it.name.rsplit('.').next().is_some_and(|it| it.starts_with("<beforeEach>"))
-        });
-        self.renewed = hooks.flat_map(|it| it.mentions.outer_writes()).collect();
-        let mut inner = vec![Vec::new(); self.drafts.len()];
-        for draft in &self.drafts {
-            draft.parent.into_iter().for_each(|parent| inner[parent].push(draft.span));
-        }
-        let words =
-            |names: &BTreeSet<String>| Vec::from_iter(names.iter().map(String::as_str)).join(" ");
-        let is_assertions = |word: &String| {
-            word.split_once(FROM)
-                .is_some_and(|(_, from)| ASSERTIONS.contains(&from.trim_start_matches("node:")))
-        };
-        let importing = self
-            .drafts
-            .iter()
-            .filter(|it| it.kind != Kind::Function && it.mentions.uses.iter().any(is_assertions));
-        let assertions =
-            BTreeSet::from_iter(importing.flat_map(|it| &it.defines).map(String::as_str));
-        let asserts = |word: &String| {
-            assertions.contains(word.split('.').next().unwrap_or_default()) || is_assertions(word)
-        };
-        let unit = |(at, draft): (usize, &Draft)| {
-            let Draft { kind, span, parent, mentions, .. } = draft;
-            let has_text = at > 0 && *kind != Kind::Import;
-            let mut outline = Outline {
-                name: draft.name.clone(),
-                kind: *kind,
-                fingerprint: draft.shape.digest(program, has_text.then_some(*span), &inner[at]),
-                parent: *parent,
-                defines: words(&draft.defines),
-                title: draft.title.clone(),
-                is_opaque: at == 0
-                    || mentions.mocks
-                    || draft.has_effect && (*kind != Kind::Function || draft.is_suite),
-                is_for_tests: draft.is_for_tests || mentions.has_own_tests,
-                ..Outline::default()
-            };
-            if *kind == Kind::Function {
-                let is_fixture =
-                    parent.is_some_and(|it| self.drafts[it].mentions.has_shared_fixture);
-                outline.header = if draft.defines.is_empty() {
-                    String::new()
-                } else {
-                    digest_of(&outline.defines)
-                };
-                outline.body_uses = words(&mentions.uses);
-                outline.body_writes =
-                    if is_fixture { FIXTURE.into() } else { words(&self.writes(draft)) };
-            } else {
-                outline.uses = words(&mentions.uses);
-            }
-            JavaScriptUnit {
-                span: *span,
-                outline,
-                checks: mentions.checks || mentions.uses.iter().any(asserts),
-                varies: mentions.varies,
-            }
-        };
-        let mentions = || self.drafts.iter().map(|draft| &draft.mentions);
-        ModuleOutline {
-            units: self.drafts.iter().enumerate().map(unit).collect(),
-            has_own_tests: mentions().any(|it| it.has_own_tests),
-            mocked: mentions().flat_map(|it| it.mocked.iter().cloned()).collect(),
-            globs: mentions().flat_map(|it| it.globs.iter().cloned()).collect(),
-            branches: self.branches.finish(),
-        }
-    }
 }
 
 impl<'a> Visit<'a> for Walk<'a> {
@@ -270,9 +167,11 @@ impl<'a> Visit<'a> for Walk<'a> {
         {
             self.begin(Kind::Class, self.scope() + &call.name, statement.span);
             (self.current().is_for_tests, self.current().is_suite) = (true, call.is_suite);
-            self.current().title = call.title;
-        } else if body.is_some() && !self.is_declared_at_top() {
+        } else if body.is_some() && self.is_declared_at_top() {
+            self.current().signature = fingerprint::signature(node);
+        } else if body.is_some() {
             self.current().shape.enter(node);
+            self.current().shape.add(fingerprint::signature(node));
             let name = self.scope() + &naming::of_function(node, &self.ancestors);
             self.begin(Kind::Function, name, node.span());
         }
@@ -280,6 +179,11 @@ impl<'a> Visit<'a> for Walk<'a> {
         let draft = &mut self.drafts[at];
         draft.shape.enter(node);
         draft.mentions.note(node, &self.ancestors);
+        if let AstKind::CallExpression(call) = node
+            && root_of(&call.callee).and_then(Declared::by) == Some(Declared::Test)
+        {
+            draft.titles.extend(title::full_title(call, self.ancestors.iter().rev().copied()));
+        }
         // These calls act only on the tests that they declare, or on those of their suite.
         let is_confined = draft.kind == Kind::Class && draft.is_for_tests
             || draft.is_suite && effects::is_hook(node);

@@ -4,29 +4,13 @@ use oxc_ast::AstKind;
 use oxc_ast::ast::{Argument, Declaration, ExportDefaultDeclarationKind, Expression, Statement};
 
 use crate::import::collected::project::Kind;
-use crate::javascript::trim;
-use crate::message::printable;
+use crate::javascript::test_api::{Declared, root_of};
 
-const TESTS: [&str; 5] = ["test", "it", "xtest", "xit", "fit"];
-const SUITES: [&str; 4] = ["describe", "suite", "xdescribe", "fdescribe"];
-pub const HOOKS: [&str; 4] = ["beforeAll", "beforeEach", "afterEach", "afterAll"];
 const MOST_TITLE_CHARACTERS: usize = 80;
 
 pub struct TestCall {
     pub name: String,
     pub is_suite: bool,
-    /// For [`may_have_title`]. A suite has none.
-    pub title: String,
-}
-
-/// The `a` of `a.b(c).d`.
-pub fn root_of<'a>(expression: &Expression<'a>) -> Option<&'a str> {
-    match expression.get_inner_expression() {
-        Expression::Identifier(it) => Some(it.name.as_str()),
-        Expression::CallExpression(it) => root_of(&it.callee),
-        Expression::TaggedTemplateExpression(it) => root_of(&it.tag),
-        other => root_of(other.as_member_expression()?.object()),
-    }
 }
 
 pub fn test_call(statement: &Statement<'_>) -> Option<TestCall> {
@@ -37,8 +21,8 @@ pub fn test_call(statement: &Statement<'_>) -> Option<TestCall> {
 /// Only one that has its title and its function in place.
 pub fn declared_test(expression: &Expression<'_>) -> Option<TestCall> {
     let Expression::CallExpression(call) = expression else { return None };
-    let root =
-        root_of(&call.callee).filter(|root| TESTS.contains(root) || SUITES.contains(root))?;
+    let root = root_of(&call.callee)?;
+    let declared = Declared::by(root).filter(|&it| it != Declared::Hook)?;
     let is_function = |it: &Argument<'_>| it.as_expression().is_some_and(Expression::is_function);
     let (title, rest) = call.arguments.split_first()?;
     let title = match title {
@@ -51,26 +35,8 @@ pub fn declared_test(expression: &Expression<'_>) -> Option<TestCall> {
     };
     let shown =
         String::from_iter(title.chars().filter(|it| !it.is_control()).take(MOST_TITLE_CHARACTERS));
-    let is_suite = SUITES.contains(&root);
-    let title = if is_suite { String::new() } else { format!(" {title}") };
-    rest.iter().any(is_function).then(|| TestCall {
-        name: format!("{root}({shown})"),
-        is_suite,
-        title,
-    })
-}
-
-/// Whether a call with this outline's title could declare a test of this name.
-pub fn may_have_title(title: &str, name: &str) -> bool {
-    let title = printable(trim(title));
-    const PLACEHOLDERS: [char; 2] = ['%', '$'];
-    match title.contains(PLACEHOLDERS) {
-        true => title
-            .split(' ')
-            .filter_map(|word| word.split(PLACEHOLDERS).next())
-            .all(|text| name.contains(text)),
-        false => name.strip_suffix(&title).is_some_and(|start| start.ends_with([' ', ':'])),
-    }
+    let call = TestCall { name: format!("{root}({shown})"), is_suite: declared == Declared::Suite };
+    rest.iter().any(is_function).then_some(call)
 }
 
 /// Of a function or a class outside any other.
@@ -97,7 +63,8 @@ pub fn declared(statement: &Statement<'_>) -> Option<(Kind, String)> {
 
 /// Its own name, or else that of the variable or the property that holds it, or of the call that takes it.
 pub fn of_function(function: AstKind<'_>, ancestors: &[AstKind<'_>]) -> String {
-    let own = function.as_function().and_then(|it| it.id.as_ref()).map(|it| it.name.to_string());
+    let declared =
+        function.as_function().and_then(|it| it.id.as_ref()).map(|it| it.name.to_string());
     let given = || match *ancestors.last()? {
         AstKind::VariableDeclarator(it) => Some(it.id.get_identifier_name()?.to_string()),
         AstKind::ObjectProperty(it) => Some(it.key.name()?.into_owned()),
@@ -108,5 +75,5 @@ pub fn of_function(function: AstKind<'_>, ancestors: &[AstKind<'_>]) -> String {
         AstKind::ExportDefaultDeclaration(_) => Some("default".into()),
         _ => None,
     };
-    own.or_else(given).map_or("<anonymous>".into(), |name| name.replace(char::is_control, ""))
+    declared.or_else(given).map_or("<anonymous>".into(), |name| name.replace(char::is_control, ""))
 }

@@ -46,7 +46,38 @@ fn every_edit_that_can_matter_changes_its_function_alone() {
         assert_eq!(changed(&module(old), &module(new)), "f", "{old}");
     }
     assert_eq!(changed("p.then(() => 1, () => 2)", "p.then(() => 2, () => 1)"), "<then> <then>#2");
-    assert_eq!(changed("const f = () => 1", "const f = async () => 1"), "f");
+    assert_eq!(changed("const f = () => 1", "const f = async () => 1"), "<module> f");
+}
+
+#[test]
+fn what_shows_of_a_function_without_a_call_is_part_of_the_code_that_makes_it() {
+    for module in ["export function f(P) {}", "const f = (P) => 1", "class A { f(P) {} }"] {
+        let outer = |parameters| {
+            let unit = outlines(&module.replace('P', parameters)).remove(1);
+            if unit.kind == Kind::Function { unit.header } else { unit.fingerprint }
+        };
+        assert_eq!(outer("a, b"), outer("c: C, { d }, e = 1"), "{module}");
+        for other in ["a", "a, b = 1", "a, ...b", "a, b, c"] {
+            assert_ne!(outer("a, b"), outer(other), "{module}: {other}");
+        }
+    }
+}
+
+#[test]
+fn a_module_lists_what_is_loaded_with_it_in_order() {
+    let text =
+        "import { b } from 'b'; import { A } from 'a'; import type { T } from 't'; import 'b';
+        const z: A = require('z'), y = b && require('y'), later = () => require('x');";
+    assert_eq!(outlines(text)[0].loads, "b ?a z ?y");
+}
+
+#[test]
+fn a_title_has_those_of_its_suites_and_marks_what_is_computed() {
+    let text = "const mine = test.extend({}); describe.skipIf(a)('s', () => {
+        it.only('a' + 'b', check); it.each([1])('n %i', () => {}); all.forEach((n) => test(`x${n}`));
+        function add() { it('c', () => {}); } });";
+    let titles = Vec::from_iter(outlines(text).into_iter().flat_map(|it| it.titles));
+    assert_eq!(titles, ["s ab", "s n \0", "s x\0", "s \0 c"]);
 }
 
 #[test]
@@ -75,4 +106,10 @@ fn a_statement_that_may_act_on_others_is_opaque() {
     {
         assert!(!is_opaque(text), "{text}");
     }
+}
+
+#[test]
+fn a_function_writes_the_variables_that_it_unpacks_into() {
+    let text = "function f() { let z; [a, b.x, c = 1, ...d] = g(); ({ e, y: h, z } = i); }";
+    assert_eq!(outlines(text)[1].body_writes, "a b c d e h");
 }

@@ -1,6 +1,7 @@
 //! `suitecut collect`, on toy packages under the real Vitest and Jest.
 #![cfg(unix)]
 
+mod edits;
 mod evidence;
 mod hits;
 mod refusals;
@@ -66,10 +67,11 @@ impl Runner {
             .fold(folder, |folder, (name, text)| folder.with(name, text.replace("MOCKER", mocker)))
     }
 
-    fn collect(self, folder: &Folder, flags: &[&str], own: &[&str]) -> Run {
+    fn collect(self, folder: &Folder, flags: &[&str], runner_flags: &[&str]) -> Run {
         let program = format!("node_modules/.bin/{}", self.name);
         folder.run(
-            &[&["collect", "--source=src", "-o", "m.csv"], flags, &["--", &program], own].concat(),
+            &[&["collect", "--source=src", "-o", "m.csv"], flags, &["--", &program], runner_flags]
+                .concat(),
         )
     }
 

@@ -44,7 +44,7 @@ test.each(cases)('case%s', (x) => expect(cap(x)).toBe(x));
 const ALL_OF_LIBRARY: &str = "inside cap lift label most derived fills cached reads case1";
 
 #[track_caller]
-fn assert_selects(folder: &Folder, (file, old, new): (&str, &str, &str), expected: &str) {
+pub fn assert_selects(folder: &Folder, (file, old, new): (&str, &str, &str), expected: &str) {
     let before = folder.read(file);
     edit(folder, file, old, new);
     assert_eq!(listed(folder, &["select", "m.csv", "--all-affected"]), expected, "{file}: {new}");
@@ -67,6 +67,7 @@ fn each_kind_of_change_selects_the_tests_that_it_can_affect() {
         ("t/b.test.ts", of_sign),
     ];
     let everything = format!("{ALL_OF_LIBRARY} sign");
+    let with_new = format!("{ALL_OF_LIBRARY} new");
     let (limits, library, tests) = ("src/limits.ts", "src/library.ts", "t/a.test.ts");
     for runner in BOTH {
         let folder = runner.package(json!({}), &files);
@@ -85,12 +86,11 @@ fn each_kind_of_change_selects_the_tests_that_it_can_affect() {
             (("src/data.json", "1", "2"), "sign"),
             (("fixture.txt", "3", "4"), "reads"),
             (("t/__snapshots__/a.test.ts.snap", "2cm", "3cm"), ALL_OF_LIBRARY),
-            (("t/helper.ts", "2 *", "3 *"), "label"),
-            ((tests, "cap(99)", "cap(98)"), "cap"),
-            ((tests, "{ lift(0); }", "{ lift(1); }"), "inside"),
-            ((tests, "[1]", "[1, 2]"), "case1"),
-            ((tests, "  test('inside'", "  test('new', () => {}); test('inside'"), ""),
-            ((tests, "test('reads'", "test('cap', () => {}); test('reads'"), "cap"),
+            (("t/helper.ts", "2 *", "3 *"), ALL_OF_LIBRARY),
+            ((tests, "cap(99)", "cap(98)"), ALL_OF_LIBRARY),
+            ((tests, "{ lift(0); }", "{ lift(1); }"), ALL_OF_LIBRARY),
+            ((tests, "[1]", "[1, 2]"), ALL_OF_LIBRARY),
+            ((tests, "  test('inside'", "  test('new', () => {}); test('inside'"), &with_new),
             ((tests, "const cases", "beforeEach(() => {}); const cases"), ALL_OF_LIBRARY),
             (
                 (
@@ -131,7 +131,7 @@ fn the_script_loads_only_the_files_that_a_change_needs() {
         assert_eq!(ran(runner, &folder, "select"), "b b-loaded");
         edit(&folder, "t/a.test.ts", "test('t'", "test('new', () => ran('new')); test('t'");
         let folder = folder.with("t/c.test.ts", file("c", 0).replace("twice(0)", "0"));
-        assert_eq!(ran(runner, &folder, "select"), "a-loaded b b-loaded c c-loaded new");
+        assert_eq!(ran(runner, &folder, "select"), "a a-loaded b b-loaded c c-loaded new");
     }
 }
 
@@ -139,9 +139,9 @@ fn the_script_loads_only_the_files_that_a_change_needs() {
 #[ignore = "needs scripts/install/node"]
 fn what_vitest_lists_or_sets_up_once_is_followed() {
     let tests = "import { open, sign } from '../src/sign';
-const own = test.extend({ base: [async ({}, use) => use(open()), { scope: 'file' }] });
-own('first', ({ base }) => expect(sign(base)).toBe('plus'));
-own('second', ({ base }) => expect(sign(base)).toBe('plus'));";
+const based = test.extend({ base: [async ({}, use) => use(open()), { scope: 'file' }] });
+based('first', ({ base }) => expect(sign(base)).toBe('plus'));
+based('second', ({ base }) => expect(sign(base)).toBe('plus'));";
     let listing = "import { sign } from '../src/sign'; const all = import.meta.glob('./cases/*.txt'); test('lists', () => expect(sign(Object.keys(all).length)).toBe('plus'));";
     let source = format!("{SIGN}export const open = () => 1;");
     let files = [
@@ -174,13 +174,14 @@ const build = () => [1, 2];
 class Service { get(at) { if (!this.table) this.table = build(); return this.table[at]; } }
 export const service = new Service();
 export const CODES = { a: 1 };
-export const same = (x) => x;";
-    let state = "import { same, service, rate } from '../src/index.js';
+export const same = (x) => x;
+export const put = () => 'put';";
+    let state = "import { put, same, service, rate } from '../src/index.js';
 const cart = new Set(), seen = { note() {} };
 let fresh; beforeEach(() => { fresh = []; });
 test('fills', () => expect(service.get(0)).toBe(1));
 test('cached', () => expect(service.get(1)).toBe(2));
-test('puts', () => { seen.note(); fresh.push(1); expect(same(1)).toBe(1); });
+test('puts', () => { seen.note(put()); fresh.push(1); expect(same(1)).toBe(1); });
 test('reads', () => expect(same(seen)).toBeDefined());
 test('rate', () => expect(same(rate + fresh.length)).toBe(1));
 test.each([1])('n %s', (x) => expect(same(x)).toBe(1));";
@@ -206,8 +207,7 @@ test('renders', () => expect(same(<p />)).toBe('p')); test('plain', () => expect
     for (change, expected) in [
         (("src/index.js", "a: 1", "a: 1, b: 2"), "a"),
         (("src/index.js", "[1, 2]", "[1, 3]"), "fills cached"),
-        (("t/a.test.js", "seen.note()", "seen.note(1)"), "puts reads"),
-        (("t/a.test.js", "test.each", "it('n 1', () => {}); test.each"), "1"),
+        (("src/index.js", "() => 'put'", "() => 'other'"), "puts reads"),
         (
             (
                 "t/b.test.js",
@@ -216,7 +216,7 @@ test('renders', () => expect(same(<p />)).toBe('p')); test('plain', () => expect
             ),
             "a",
         ),
-        (("t/c.test.jsx", "import React", "import Other"), "renders"),
+        (("t/c.test.jsx", "import React", "import Other"), "renders plain"),
     ] {
         assert_selects(&folder, change, expected);
     }

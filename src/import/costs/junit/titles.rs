@@ -12,10 +12,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::JunitCase;
 use super::ledger::CaseLedger;
 use crate::bits::{Per, TestId, ids};
+use crate::javascript::sources::EXTENSIONS;
 use crate::matrix::{Matrix, Selector, TestOutcome};
 
 const VITEST_JOINT: &str = " > ";
-const SCRIPT_ENDINGS: [&str; 8] = ["js", "jsx", "cjs", "mjs", "ts", "tsx", "cts", "mts"];
 
 pub struct TestTitles {
     tests: Per<TestId, Option<Title>>,
@@ -191,8 +191,7 @@ fn title_of(case: &JunitCase, is_split: bool) -> String {
 
 /// Whether the class is the test's file. Mocha's suites may be named after the file under test.
 fn is_in_script(case: &JunitCase) -> bool {
-    let is_script =
-        case.class.rsplit_once('.').is_some_and(|(_, end)| SCRIPT_ENDINGS.contains(&end));
+    let is_script = case.class.rsplit_once('.').is_some_and(|(_, end)| EXTENSIONS.contains(&end));
     let is_own_file = case.file.is_empty() || case.file.ends_with(&case.class);
     is_script
         && is_own_file
