@@ -103,3 +103,23 @@ test('a \"line\"\\nbreak ', () => expect(ready && sign(-1)).toBe('minus'));"
         folder.shell("node s.cjs").ok();
     }
 }
+
+#[test]
+#[ignore = "needs scripts/install/node"]
+fn dropped_namesakes_run_once_their_file_has_one_more() {
+    let twin = |name: &str| {
+        format!("test('twin', () => {{ ran('{name}'); expect(sign(1)).toBe('plus'); }});")
+    };
+    let kept = "test('kept', () => expect(sign(1) + sign(0)).toBe('pluszero'));";
+    let tests = [HEAD, kept, &twin("first"), &twin("second")].concat();
+    for runner in ALL {
+        let folder = runner.measured(json!({}), &[("src/sign.ts", SIGN), ("t/a.test.ts", &tests)]);
+        let folder = folder.with("twin.txt", "t/a.test.ts::twin");
+        folder
+            .run(&["reduce", "m.csv", "--forbid=twin.txt", "--to", runner.name, "-o", "s.cjs"])
+            .ok();
+        assert_eq!(ran_again(&folder), "");
+        edit(&folder, "t/a.test.ts", kept, &(twin("new") + kept));
+        assert_eq!(ran_again(&folder), "first new second");
+    }
+}

@@ -86,6 +86,23 @@ fn exactly_the_kept_tests_run_and_those_that_the_report_lacks(runner: &'static s
     }
 }
 
+fn a_new_namesake_of_a_dropped_test_runs(runner: &'static str) {
+    let mut tests = plain_tests();
+    tests.push(test("b", &["b", "four"], false));
+    let project = Project::new(runner, &tests);
+    let command = project.select("report.json", &[]);
+    tests.push(test("b", &["b four"], false));
+    project.write_tests(&tests);
+    let shared = match runner {
+        "jest" => "",
+        "vitest" => "--no-isolate --no-file-parallelism",
+        _ => "--parallel --jobs 2",
+    };
+    for flags in std::collections::BTreeSet::from(["", shared]) {
+        project.passes(&format!("{command} {flags}"), &[0, 2, 3, 4]);
+    }
+}
+
 fn a_dropped_test_whose_file_has_moved_is_known_by_its_title(runner: &'static str) {
     let project = Project::new(runner, &plain_tests());
     let report = report(&plain_tests(), |path| path.join(" "));
@@ -185,6 +202,7 @@ fn a_selection_of_twenty_thousand_titles_runs(runner: &'static str) {
 with_runners!(
     [jest, vitest, mocha]:
     exactly_the_kept_tests_run_and_those_that_the_report_lacks,
+    a_new_namesake_of_a_dropped_test_runs,
     a_dropped_test_whose_file_has_moved_is_known_by_its_title,
     the_script_selects_as_a_setup_file,
     a_missing_kept_test_fails_the_run_unless_it_is_partial,
@@ -200,8 +218,8 @@ fn a_jest_runner_that_ignores_the_selection_fails_the_run() {
     let project = Project::new("jest", &plain_tests());
     let deaf = "module.exports = (globals, config, environment, ...rest) => {
         delete environment.handleTestEvent;
-        const own = require('jest-circus/runner');
-        return (own.default ?? own)(globals, config, environment, ...rest);
+        const circus = require('jest-circus/runner');
+        return (circus.default ?? circus)(globals, config, environment, ...rest);
     };";
     project.write("deaf.cjs", deaf);
     let command = format!("{} --testRunner ./deaf.cjs", project.select("report.json", &[]));
@@ -214,6 +232,15 @@ fn vitest_takes_titles_that_are_joined_by_arrows() {
     let project = Project::new("vitest", &plain_tests());
     project.write("report.json", report(&plain_tests(), |path| path.join(" > ")));
     project.passes(&project.select("report.json", &[]), &[0, 2]);
+}
+
+#[test]
+#[ignore = "needs what scripts/test installs"]
+fn the_script_refuses_a_flag_that_vitest_would() {
+    let project = Project::new("vitest", &plain_tests());
+    let command = project.select("report.json", &[]);
+    project.fails(&format!("{command} --bogus"), &["Unknown option `--bogus`"]);
+    project.passes(&format!("{command} --help"), &[]);
 }
 
 #[test]

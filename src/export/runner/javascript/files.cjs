@@ -24,7 +24,7 @@ function fileSkipper() {
   const files = new Map(DROPPED_FILES.map(([file, positions]) => [resolve(file), positions]));
   const named = process.argv.slice(2).map((word) => slashed(word).replace(/:\d+$/, ''));
   const isNamed = (file) => named.some((word) => resolve(word) === file || slashed(file).endsWith(`/${word}`));
-  const isOwn = (file) => file !== __filename && !slashed(file).includes('/node_modules/');
+  const isOfProject = (file) => file !== __filename && !slashed(file).includes('/node_modules/');
   const verdicts = [];
   const isUnchanged = (at) => (verdicts[at] ??= digestOf(WATCHED[at][0]) === WATCHED[at][1]);
   return (path, setupFiles = []) => {
@@ -32,8 +32,8 @@ function fileSkipper() {
     if (!files.has(file) || isNamed(file)) return false;
     const positions = JSON.parse(files.get(file));
     const isWatched = (setup) => positions.some((at) => resolve(WATCHED[at][0]) === setup);
-    const ownSetups = setupFiles.map((setup) => resolve(setup)).filter(isOwn);
-    const isSkipped = ownSetups.every(isWatched) && positions.every(isUnchanged);
+    const projectSetups = setupFiles.map((setup) => resolve(setup)).filter(isOfProject);
+    const isSkipped = projectSetups.every(isWatched) && positions.every(isUnchanged);
     if (isSkipped) leftOut.add(file);
     return isSkipped;
   };

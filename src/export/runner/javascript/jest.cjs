@@ -3,10 +3,19 @@ function keyOf(title) {
   return title.trim();
 }
 
+function testsIn(block, file, path) {
+  return block.children.flatMap((child) => {
+    const names = [...path, child.name];
+    return child.children ? testsIn(child, file, names) : { file, title: names.join(' ') };
+  });
+}
+
 // `state` is that of jest-circus, and `sandbox` the global object, for one test file.
 function select(state, sandbox, file) {
-  const isSelected = selector(droppedTests());
-  const own = state.testNamePattern;
+  // The file has not declared its tests yet.
+  let decide;
+  const isSelected = (test) => (decide ??= selector(droppedTests(), testsIn(state.rootDescribeBlock, file, [])))(test);
+  const userPattern = state.testNamePattern;
   const expectState = () => sandbox[Symbol.for('$$jest-matchers-object')].state;
   const isAfterDropped = () => {
     const title = expectState().currentTestName;
@@ -20,7 +29,7 @@ function select(state, sandbox, file) {
     hasDropped = true;
     return false;
   };
-  state.testNamePattern = { test: (title) => runs(title) && (!own || own.test(title)) };
+  state.testNamePattern = { test: (title) => runs(title) && (!userPattern || userPattern.test(title)) };
 }
 
 // Jest fails on a snapshot that no test took, and does not know all those of a skipped test. It also
@@ -54,13 +63,13 @@ function leaveOutFiles(Sequencer) {
 
 // Jest calls this for each test file, as its `testRunner`. It hands on to the project's own.
 function runFile(globalConfig, config, environment, runtime, file, ...rest) {
-  const ownHandler = environment.handleTestEvent?.bind(environment);
+  const projectHandler = environment.handleTestEvent?.bind(environment);
   environment.handleTestEvent = (event, state) => {
     if (event.name === 'setup') select(state, environment.global, file);
-    return ownHandler?.(event, state);
+    return projectHandler?.(event, state);
   };
-  const ownRunner = require(JSON.parse(process.env.SUITECUT_JEST_RUNNERS)[config.id]);
-  const run = ownRunner.default ?? ownRunner;
+  const projectRunner = require(JSON.parse(process.env.SUITECUT_JEST_RUNNERS)[config.id]);
+  const run = projectRunner.default ?? projectRunner;
   return run(globalConfig, config, environment, runtime, file, ...rest);
 }
 

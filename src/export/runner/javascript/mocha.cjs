@@ -3,15 +3,18 @@ function keyOf(title) {
   return title.trim();
 }
 
-const found = [];
+let found = [];
 
 function described(test) {
   return { file: test.file, title: test.fullTitle() };
 }
 
+function testsIn(suite) {
+  return [...suite.tests.map(described), ...suite.suites.flatMap(testsIn)];
+}
+
 // Mocha passes over a suite that is left without tests, and over its hooks.
 function prune(suite, isSelected) {
-  suite.tests.forEach((test) => found.push(described(test)));
   suite.tests = suite.tests.filter((test) => isSelected(described(test)));
   suite.suites.forEach((inner) => prune(inner, isSelected));
 }
@@ -19,13 +22,13 @@ function prune(suite, isSelected) {
 // No plugin is asked which files to load. With --parallel, `run` hands them to the workers.
 function leaveOutFiles(Mocha) {
   for (const method of ['loadFilesAsync', 'run']) {
-    const own = Mocha.prototype[method];
+    const original = Mocha.prototype[method];
     Mocha.prototype[method] = function (...rest) {
       if (!this.isWorker && (method !== 'run' || this.options.parallel)) {
         const isSkipped = fileSkipper();
         this.files = this.files.filter((file) => !isSkipped(file));
       }
-      return own.apply(this, rest);
+      return original.apply(this, rest);
     };
   }
 }
@@ -36,7 +39,9 @@ if (mochaPath && DROPPED_FILES.length > 0) leaveOutFiles(require(mochaPath));
 
 exports.mochaHooks = {
   beforeAll() {
-    prune(this.runnable().parent, selector(droppedTests()));
+    const root = this.runnable().parent;
+    found = testsIn(root);
+    prune(root, selector(droppedTests(), found));
   },
 };
 
@@ -44,7 +49,7 @@ exports.mochaHooks = {
 exports.mochaGlobalSetup = function () {
   const ran = [];
   tellOfLeftOutFiles();
-  this.on('test end', (test) => found.push(described(test)));
+  if (this.isParallelMode()) this.on('test end', (test) => found.push(described(test)));
   this.on('pass', (test) => ran.push(described(test)));
   this.on('end', () => {
     if (this.failures === 0 && !isSound(found, ran, this.isParallelMode())) this.failures = 1;

@@ -60,8 +60,14 @@ impl SelectionScript {
                 let [file, title] =
                     [file(matrix, test).unwrap_or_default(), self.title(matrix, test)?]
                         .map(literal);
-                let is_sure = if sure_file(matrix, test).is_some() { ", true" } else { "" };
-                Ok(format!("{file}, {title}{is_sure}"))
+                let namesakes = matrix.details.test(test).map_or(0, |it| it.namesakes);
+                Ok(match (sure_file(matrix, test), namesakes) {
+                    (None, _) => format!("{file}, {title}"),
+                    (Some(_), 0) => format!("{file}, {title}, true"),
+                    (Some(_), _) => {
+                        format!("{file}, {title}, true, {}", namesakes.saturating_add(1))
+                    }
+                })
             };
             tests.iter().map(entry).collect::<Result<Vec<_>>>().map(array)
         };
@@ -82,7 +88,8 @@ impl SelectionScript {
             "// Written by suitecut for {runner}. Run it with: {command} THIS_FILE\n\
              /* eslint-disable */ /* istanbul ignore file */ /* v8 ignore start */\n\
              'use strict';\n\n\
-             // The tests that have to exist: a file, a title, and true if no other file will do.\n\
+             // The tests that have to exist: a file, a title, true if no other file will do, and how many\n\
+             // tests of that file have that title.\n\
              const KEPT = {kept};\n\
              // The tests to leave out. If null, only the kept tests run.\n\
              const DROPPED = {dropped};\n\
@@ -144,8 +151,8 @@ fn dropped_files(choice: &ChosenTests<'_>) -> (String, String) {
             })
         };
         // In a string, since the runner compiles the script again for each file that it does load.
-        let own = serde_json::Value::from_iter(paths.iter().map(position));
-        files.push(format!("{}, \"{own}\"", literal(file)));
+        let listed = serde_json::Value::from_iter(paths.iter().map(position));
+        files.push(format!("{}, \"{listed}\"", literal(file)));
     }
     (array(files), array(watched))
 }

@@ -7,9 +7,10 @@ const UPDATE_NOTE = 'suitecut: all tests run, since snapshots are being updated'
 function located(tests) {
   const [{ existsSync }, { resolve }] = [require('node:fs'), require('node:path')];
   const there = new Set([...new Set(tests.map(([file]) => file))].filter((file) => existsSync(file)));
-  return tests.map(([file, title, isFileSure]) => ({
+  return tests.map(([file, title, isFileSure, count]) => ({
     file: isFileSure || there.has(file) ? resolve(file) : '',
     title,
+    count,
   }));
 }
 
@@ -25,21 +26,34 @@ function placeOf(file, title) {
   return `${slashed(file)}\0${keyOf(title)}`;
 }
 
-// Whether a test is to run, by its file and its full title.
-function selector(dropped) {
+function countsByPlace(tests) {
+  const counts = new Map();
+  for (const { file, title, count = 1 } of tests) {
+    const place = placeOf(file, title);
+    counts.set(place, (counts.get(place) ?? 0) + count);
+  }
+  return counts;
+}
+
+// Whether a test is to run, by its file and its full title. `found` has all the tests of its file.
+function selector(dropped, found) {
   if (!dropped) {
     const kept = new Set(KEPT.map(([, title]) => keyOf(title)));
     return ({ title }) => kept.has(keyOf(title));
   }
-  const places = new Set(dropped.map(({ file, title }) => placeOf(file, title)));
-  return ({ file, title }) => !places.has(placeOf(file, title)) && !places.has(placeOf('', title));
+  const [before, now] = [countsByPlace(dropped), countsByPlace(found)];
+  return ({ file, title }) => {
+    const count = (before.get(placeOf(file, title)) ?? 0) + (before.get(placeOf('', title)) ?? 0);
+    // Nothing tells which of several namesakes is the new one, so all run.
+    return count === 0 || now.get(placeOf(file, title)) > count;
+  };
 }
 
 // Checks a run in which nothing failed, since the runner itself is content to run no test.
 // `found` has all tests, or only the selected ones if `isPruned`; `ran` has those not skipped.
 function isSound(found, ran, isPruned = false) {
   const dropped = droppedTests();
-  const isSelected = selector(dropped);
+  const isSelected = selector(dropped, found);
   const titles = (tests) => tests.map((test) => test.title);
   const strays = ran.filter((test) => !isSelected(test));
   if (strays.length > 0) {

@@ -7,12 +7,20 @@ function keyOf(title) {
 // Vitest loads this before each test file, as a setup file. `launch` provides the dropped tests,
 // since a browser cannot look for their files. Under Stryker, nothing does.
 function select({ config, providedContext }) {
-  const own = config.testNamePattern;
-  if (own?.isSelection || isUpdate(config)) return;
-  const provided = providedContext.suitecut;
-  const isSelected = selector(provided ? provided.dropped : droppedTests());
-  const matches = (title) =>
-    isSelected({ file: globalThis.__vitest_worker__.filepath, title }) && (!own || own.test(title));
+  const userPattern = config.testNamePattern;
+  if (userPattern?.isSelection || isUpdate(config)) return;
+  const dropped = providedContext.suitecut ? providedContext.suitecut.dropped : droppedTests();
+  // Without isolation, this pattern also serves the later files.
+  let task;
+  let isSelected = selector(dropped, []);
+  const matches = (title) => {
+    const { current, filepath: file } = globalThis.__vitest_worker__;
+    if (current?.filepath && current !== task) {
+      task = current;
+      isSelected = selector(dropped, testsIn(task, file, []));
+    }
+    return isSelected({ file, title }) && (!userPattern || userPattern.test(title));
+  };
   config.testNamePattern = { isSelection: true, test: matches, [Symbol.match]: matches };
 }
 
@@ -24,8 +32,8 @@ function isUpdate(config) {
 // Otherwise a file may leave something behind for the next. Vitest 3 also has `poolOptions` for it.
 function isIsolated(pool, config) {
   if (pool === 'vmForks' || pool === 'vmThreads') return true;
-  const own = (pool === 'browser' ? config.browser : config.poolOptions?.[pool]) ?? {};
-  const isShared = config.isolate === false || own.isolate === false || own.singleFork || own.singleThread;
+  const ofPool = (pool === 'browser' ? config.browser : config.poolOptions?.[pool]) ?? {};
+  const isShared = config.isolate === false || ofPool.isolate === false || ofPool.singleFork || ofPool.singleThread;
   return ['forks', 'threads', 'browser'].includes(pool) && !isShared;
 }
 
@@ -52,12 +60,29 @@ function testsIn(suite, file, path) {
   });
 }
 
+// Vitest's `parseCLI` takes any flag, and only the parser of its program refuses one.
+async function checkFlags(apiPath, words) {
+  const [{ readdirSync }, { join }, { pathToFileURL }] = [require('node:fs'), require('node:path'), require('node:url')];
+  const chunks = join(apiPath, '../chunks');
+  const name = readdirSync(chunks).find((it) => it.startsWith('cac.'));
+  const exported = name ? Object.values(await import(/* @vite-ignore */ pathToFileURL(join(chunks, name)).href)) : [];
+  const parser = exported.find((it) => it?.name === 'createCLI')?.();
+  if (!parser) return;
+  for (const command of parser.commands) command.action(() => {});
+  parser.parse(['node', 'vitest', ...words]);
+  // It has printed its help or its version.
+  if (!parser.matchedCommand) process.exit();
+}
+
 async function launch() {
   process.env.TEST = process.env.VITEST = 'true';
   process.env.NODE_ENV ??= 'test';
   const apiPath = require.resolve('vitest/node', { paths: [process.cwd()] });
   const api = await import(/* @vite-ignore */ require('node:url').pathToFileURL(apiPath).href);
-  const { filter, options } = api.parseCLI(['vitest', 'run', ...process.argv.slice(2)]);
+  const words = ['run', ...process.argv.slice(2)];
+  await checkFlags(apiPath, words);
+  const { filter, options } = api.parseCLI(['vitest', ...words]);
+  if (filter.some((it) => it.includes(':'))) options.includeTaskLocation ??= true;
   // As a flag, --exclude adds to the configuration's list.
   const { exclude = [], ...others } = options;
   const vitest = await api.createVitest('test', { ...others, watch: false, cliExclude: [exclude].flat() });
@@ -82,7 +107,7 @@ if (globalThis.__vitest_worker__) {
 } else {
   launch().catch((error) => {
     // Vitest has explained this one.
-    if (error.code !== 'VITEST_FILES_NOT_FOUND') console.error(error);
+    if (error.code !== 'VITEST_FILES_NOT_FOUND') console.error(error.name === 'CACError' ? error.message : error);
     process.exit(1);
   });
 }

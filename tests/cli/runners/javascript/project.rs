@@ -93,12 +93,12 @@ impl Project {
 
     pub fn write_tests(&self, tests: &[Test]) {
         for file in ["a", "b"] {
-            let own = tests.iter().enumerate().filter(|(_, test)| test.file == file);
-            let own: Vec<Value> = own.map(|(id, test)| json!([id, test.path])).collect();
+            let of_file = tests.iter().enumerate().filter(|(_, test)| test.file == file);
+            let of_file: Vec<Value> = of_file.map(|(id, test)| json!([id, test.path])).collect();
             let code = "const add = (id, [title, ...rest]) => void (rest.length
                 ? describe(title, () => add(id, rest)) : it(title, () => ran(id)));";
             // Decoded at run time, so that no transform sees the titles.
-            self.write(&format!("{file}.json"), json!(own).to_string());
+            self.write(&format!("{file}.json"), json!(of_file).to_string());
             let data = format!("JSON.parse(require('fs').readFileSync('{file}.json', 'utf8'))");
             let text = format!("{code}\n{data}.forEach(([id, path]) => add(id, path));");
             self.write(&format!("test/{file}.test.js"), text);
