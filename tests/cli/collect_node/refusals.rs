@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::{BOTH, SIGN};
+use super::{ALL, BOTH, SIGN};
 use crate::run::Folder;
 
 #[test]
@@ -32,4 +32,19 @@ fn a_run_that_measures_nothing_writes_no_matrix() {
         runner.collect(&folder, &["-q"], &[]).refuses(&["the tests ran no code of --source"]);
         assert!(!folder.path("m.csv").exists());
     }
+}
+
+#[test]
+#[ignore = "needs scripts/install/node"]
+fn a_flag_that_the_runner_refuses_is_refused() {
+    let test = "import { sign } from '../src/sign'; test('a', () => expect(sign(1)).toBe('plus'));";
+    for runner in ALL {
+        let folder = runner.package(json!({}), &[("src/sign.ts", SIGN), ("t/a.test.ts", test)]);
+        runner.collect(&folder, &["-q"], &["--bogus"]).refuses(&["did not run", "bogus"]);
+    }
+}
+
+#[test]
+fn the_advice_for_a_missing_matrix_names_every_runner() {
+    Folder::new().run(&["select", "m.csv"]).refuses(&["pytest", "vitest", "jest", "cargo test"]);
 }

@@ -90,10 +90,10 @@ function recorded(runFile) {
       concurrent_tests_start: () => (isConcurrencyConfined = true),
       run_finish: () => recording.turnTo(null),
     };
-    const ownHandler = environment.handleTestEvent?.bind(environment);
+    const projectHandler = environment.handleTestEvent?.bind(environment);
     environment.handleTestEvent = (/** @type {any} */ event, /** @type {any} */ state) => {
       handlers[event.name]?.(event, state);
-      return ownHandler?.(event, state);
+      return projectHandler?.(event, state);
     };
 
     delete process.env[JOB];

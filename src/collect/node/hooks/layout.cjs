@@ -28,12 +28,12 @@ function layOut(code, { fnMap, statementMap, branchMap }, nodes) {
   const uncounted = blocks.map(({ type, start, end }) => /** @type {Range} */ ([start, end, '', +(type === 'BlockStatement'), 0]));
 
   const starts = new Map(nodes.filter((node) => node.params).map((node) => [at(node.body.loc.start), node.start]));
-  const own = Object.entries(fnMap).map(([number, { loc }]) => {
+  const declared = Object.entries(fnMap).map(([number, { loc }]) => {
     const [body, end] = range(loc, 'f', number);
     return { body, ranges: [/** @type {Range} */ ([starts.get(body), end, 'f', +number, 0])] };
   });
   const last = statements.reduce((a, b) => (a[0] > b[0] ? a : b));
-  const functions = [{ body: 0, ranges: [/** @type {Range} */ ([0, code.length, 's', last[3], 0])] }, ...own.sort((a, b) => a.body - b.body)];
+  const functions = [{ body: 0, ranges: [/** @type {Range} */ ([0, code.length, 's', last[3], 0])] }, ...declared.sort((a, b) => a.body - b.body)];
   const open = functions.slice(0, 1);
   let next = 1;
   for (const inner of [...uncounted, ...statements, ...arms].sort((a, b) => a[0] - b[0] || b[1] - a[1])) {

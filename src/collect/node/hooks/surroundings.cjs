@@ -28,8 +28,8 @@ function caller() {
   const frames = /** @type {NodeJS.CallSite[]} */ (/** @type {unknown} */ (new Error().stack));
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
   const files = frames.map((frame) => frame.getFileName() ?? 'node:');
-  const own = files.findIndex((file) => !file.startsWith('node:') && isOwnCode(file.replace('file://', '')));
-  const between = own < 0 ? files : files.slice(0, own);
+  const firstOfProject = files.findIndex((file) => !file.startsWith('node:') && isOwnCode(file.replace('file://', '')));
+  const between = firstOfProject < 0 ? files : files.slice(0, firstOfProject);
   if (between.some((file) => COMPILERS.test(file))) return 'compiler';
   return between.some((file) => LOADERS.test(file)) ? 'loader' : 'test';
 }

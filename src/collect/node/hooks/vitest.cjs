@@ -1,7 +1,7 @@
 // Stands in for Vitest's program, since no flag gives each of its projects a runner.
 'use strict';
 
-const { realpathSync, writeFileSync } = require('node:fs');
+const { readdirSync, realpathSync, writeFileSync } = require('node:fs');
 const Module = require('node:module');
 const { join, resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
@@ -18,18 +18,38 @@ function replaceProgram(program) {
   Module.runMain = () => {
     run(Module.createRequire(realpathSync(program))).catch((error) => {
       // Vitest has explained this one.
-      if (error.code !== 'VITEST_FILES_NOT_FOUND') console.error(error);
+      if (error.code !== 'VITEST_FILES_NOT_FOUND') console.error(error.name === 'CACError' ? error.message : error);
       process.exit(1);
     });
   };
+}
+
+/**
+ * Vitest's `parseCLI` takes any flag, and only the parser of its program refuses one.
+ * @param {string} apiPath
+ * @param {string[]} words
+ */
+async function checkFlags(apiPath, words) {
+  const chunks = join(apiPath, '../chunks');
+  const name = readdirSync(chunks).find((it) => it.startsWith('cac.'));
+  const exported = name ? Object.values(await import(pathToFileURL(join(chunks, name)).href)) : [];
+  const parser = exported.find((it) => it?.name === 'createCLI')?.();
+  if (!parser) return;
+  for (const command of parser.commands) command.action(() => {});
+  parser.parse(['node', 'vitest', ...words]);
+  // It has printed its help or its version.
+  if (!parser.matchedCommand) process.exit();
 }
 
 /** @param {NodeJS.Require} fromVitest */
 async function run(fromVitest) {
   process.env.TEST = process.env.VITEST = 'true';
   process.env.NODE_ENV ??= 'test';
-  const api = await import(pathToFileURL(fromVitest.resolve('vitest/node')).href);
-  const { filter, options } = api.parseCLI(['vitest', ...process.argv.slice(2)]);
+  const [apiPath, words] = [fromVitest.resolve('vitest/node'), process.argv.slice(2)];
+  await checkFlags(apiPath, words);
+  const api = await import(pathToFileURL(apiPath).href);
+  const { filter, options } = api.parseCLI(['vitest', ...words]);
+  if (filter.some((/** @type {string} */ it) => it.includes(':'))) options.includeTaskLocation ??= true;
   // As a flag, --exclude adds to the configuration's list.
   const { exclude = [], ...given } = options;
   // Coverage would share V8's counters, and a bail would leave tests unmeasured.

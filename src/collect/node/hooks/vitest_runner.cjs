@@ -82,8 +82,8 @@ function recorded(Base, expect, hooksOf) {
 
     /** @param {Task} test @param {unknown} options */
     onAfterTryTask(test, options) {
-      const own = test.context._local ? test.context.expect : expect;
-      if (own.getState().assertionCalls + expect.getState().assertionCalls > 0) this.#expecting.add(test);
+      const local = test.context._local ? test.context.expect : expect;
+      if (local.getState().assertionCalls + expect.getState().assertionCalls > 0) this.#expecting.add(test);
       return super.onAfterTryTask?.(test, options);
     }
 
