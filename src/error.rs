@@ -36,6 +36,10 @@ impl Error {
         Self(Box::new(Details { message: message.into(), ..Details::default() }))
     }
 
+    pub(crate) fn interrupted() -> Self {
+        Self::new("interrupted, so nothing was written")
+    }
+
     /// An error that already names a file keeps it: one input can be several files.
     pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
         self.0.file.get_or_insert_with(|| file.to_string());

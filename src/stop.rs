@@ -21,7 +21,7 @@ impl Stop<'_> {
     /// For work that has no result until it is complete.
     pub fn check(self) -> Result<()> {
         match self.is_due() {
-            true => Err(Error::new("interrupted, so nothing was written")),
+            true => Err(Error::interrupted()),
             false => Ok(()),
         }
     }

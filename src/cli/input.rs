@@ -186,14 +186,28 @@ pub fn check_one_pipe<'a>(files: impl IntoIterator<Item = Option<&'a Path>>) -> 
 
 /// The whole of a small file, such as a list of names.
 pub fn text(path: &Path) -> Result<String> {
-    let source = open(file_or_pipe(path), &ReadOptions::default(), true);
+    let source = open_file(file_or_pipe(path), &ReadOptions::default(), true);
     source.and_then(Source::into_text).map_err(blame(path))
 }
 
 /// A file, a folder or standard input.
 fn open(path: Option<&Path>, options: &ReadOptions, quiet: bool) -> Result<Source<'static>> {
+    match path {
+        Some(folder) if folder.is_dir() => Source::open(folder, options),
+        _ => open_file(path, options, quiet),
+    }
+}
+
+/// `None` is standard input.
+pub fn open_file(
+    path: Option<&Path>,
+    options: &ReadOptions,
+    quiet: bool,
+) -> Result<Source<'static>> {
     let (stream, length): (ByteStream<'_>, _) = match path {
-        Some(folder) if folder.is_dir() => return Source::open(folder, options),
+        Some(folder) if folder.is_dir() => {
+            return Err(Error::new("this is a folder").fix("name a file"));
+        }
         Some(file) => {
             let data = file.metadata().ok().filter(|data| data.is_file());
             (source::open(file)?, data.map(|data| data.len()))

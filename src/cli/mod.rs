@@ -83,6 +83,10 @@ pub fn run_cli() -> ExitCode {
         return code;
     }
     run(Arguments::parse()).unwrap_or_else(|error| {
+        if interrupt::since_interrupt().is_some() {
+            output::tell(error);
+            return INTERRUPTED.into();
+        }
         output::tell(format_args!("error: {error}"));
         BAD_INPUT.into()
     })

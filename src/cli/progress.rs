@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
+use crate::matrix::Cost;
 use crate::message::grouped;
 
 /// Work that is over sooner than this shows no progress.
@@ -41,7 +42,7 @@ impl SearchLine {
         Self(is_shown(quiet).then(line))
     }
 
-    pub fn show<T: ToString>(&self, cost: T, bound: T) {
+    pub fn show(&self, cost: Cost, bound: Cost) {
         let (cost, bound) = (grouped(cost), grouped(bound));
         self.say(format!("best {cost}, bound {bound}. Ctrl-C takes the best so far."));
     }

@@ -7,7 +7,7 @@ use clap::Args;
 use super::interrupt::{catch_interrupts, since_interrupt};
 use super::progress::SearchLine;
 use crate::error::Result;
-use crate::matrix::Matrix;
+use crate::matrix::{Cost, Matrix};
 use crate::message::Warning;
 use crate::policy::Policy;
 use crate::reduce::{Algorithm, Options, Outcome, Watch, reduce_under};
@@ -93,18 +93,22 @@ pub fn watched(
     options: &Options,
     quiet: bool,
 ) -> Result<Outcome> {
-    catch_interrupts();
-    let line = SearchLine::new(quiet);
-    let unit = policy.unit(matrix);
-    let on_progress = |cost, bound| line.show(unit.times(cost), unit.times(bound));
-    let watch = Watch { stop: Stop(&since_interrupt), on_progress: &on_progress };
-    let mut outcome = reduce_under(matrix, policy, options, &watch)?;
+    let mut outcome =
+        watching(quiet, policy.unit(matrix), |watch| reduce_under(matrix, policy, options, watch))?;
     if since_interrupt().is_some() {
         outcome
             .warnings
             .push(Warning::new("interrupted", "interrupted: this is the best suite so far"));
     }
     Ok(outcome)
+}
+
+/// Runs a search with a progress line, in multiples of `unit`, and tells it of Ctrl-C.
+pub fn watching<T>(quiet: bool, unit: Cost, search: impl FnOnce(&Watch<'_>) -> T) -> T {
+    catch_interrupts();
+    let line = SearchLine::new(quiet);
+    let on_progress = |cost, bound| line.show(unit.times(cost), unit.times(bound));
+    search(&Watch { stop: Stop(&since_interrupt), on_progress: &on_progress })
 }
 
 /// A bare number is in seconds.

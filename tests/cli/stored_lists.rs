@@ -105,3 +105,18 @@ fn a_file_is_renewed_in_place_only_in_its_own_form() {
         reduce(format!("{old} {previous} file")).ok().says(&["suite is unchanged"]);
     }
 }
+
+#[test]
+fn a_folder_is_no_empty_list() {
+    let folder = Folder::new().with("old.csv", OLD).with("lists/keep.txt", "t.py::one\n");
+    for command in [
+        "reduce old.csv --keep lists",
+        "reduce old.csv --forbid lists",
+        "reduce old.csv --previous lists",
+        "verify old.csv --dropped --suite lists",
+        "score old.csv --equivalent lists",
+        "generate pairwise lists",
+    ] {
+        folder.run(&Vec::from_iter(command.split(' '))).refuses(&["lists: this is a folder"]);
+    }
+}

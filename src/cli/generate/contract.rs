@@ -6,7 +6,6 @@ use std::process::ExitCode;
 use clap::{Args, value_parser};
 
 use super::model::{ModelArguments, RowsArguments};
-use crate::cli::INTERRUPTED;
 use crate::cli::interrupt::{catch_interrupts, done_or_interrupted, since_interrupt};
 use crate::cli::output::{OutputFlags, tell, warn};
 use crate::cli::solver::watched;
@@ -74,10 +73,7 @@ pub fn run(arguments: ContractArguments) -> Result<ExitCode> {
     catch_interrupts();
     let origin =
         table.map_or(CandidateSource::Values { most: candidates, seed }, CandidateSource::Table);
-    let Some(kills) = ContractKills::find(&model, origin, valid_only, Stop(&since_interrupt))?
-    else {
-        return Ok(INTERRUPTED.into());
-    };
+    let kills = ContractKills::find(&model, origin, valid_only, Stop(&since_interrupt))?;
     let options = Options { algorithm, seed, effort: Some(effort), ..Options::default() };
     let outcome = watched(&kills.matrix, &Policy::plain(&kills.matrix, true), &options, quiet)?;
     let report = ContractReport::new(&kills, &outcome, warnings);

@@ -9,15 +9,16 @@ use clap::{Args, ValueEnum};
 use super::model::ModelArguments;
 use super::pairwise::parse_strength;
 use crate::child::Orphans;
+use crate::cli::CHECK_FAILED;
 use crate::cli::interrupt::{catch_interrupts, since_interrupt};
 use crate::cli::output::{Destination, OutputFlags, tell, warn};
 use crate::cli::progress::steps_bar;
 use crate::cli::solver::parse_time;
-use crate::cli::{CHECK_FAILED, INTERRUPTED};
 use crate::error::Result;
 use crate::export::json::write_pretty;
 use crate::generate::metamorphic::{ProgramUnderTest, require_relations, try_relations};
-use crate::generate::pairwise::{self, PairwiseOptions, PairwiseWatch};
+use crate::generate::pairwise::{self, PairwiseOptions};
+use crate::reduce::Watch;
 use crate::stop::Stop;
 
 /// Test a program that has no oracle, by relations between its runs
@@ -63,8 +64,8 @@ enum To {
 pub fn run(arguments: MetamorphicArguments) -> Result<ExitCode> {
     let MetamorphicArguments { model: flags, run, timeout, strength, seed, to, output } = arguments;
     let OutputFlags { output, quiet } = output;
-    let (model, interrupt) = (flags.read()?, Stop(&since_interrupt));
-    let program = ProgramUnderTest::new(&run, &model, timeout, interrupt)?;
+    let (model, stop) = (flags.read()?, Stop(&since_interrupt));
+    let program = ProgramUnderTest::new(&run, &model, timeout, stop)?;
     require_relations(&model, &program)?;
     let files = program.words().map(|word| Some(Path::new(word)));
     let destination =
@@ -72,17 +73,13 @@ pub fn run(arguments: MetamorphicArguments) -> Result<ExitCode> {
 
     catch_interrupts();
     let options = PairwiseOptions { strength, seed, ..PairwiseOptions::default() };
-    let sources =
-        pairwise::generate(&model, &options, &PairwiseWatch { interrupt, ..PairwiseWatch::NONE })?;
-    let Some(sources) = sources.filter(|_| !interrupt.is_due()) else {
-        return Ok(INTERRUPTED.into());
-    };
+    let sources = pairwise::generate(&model, &options, &Watch { stop, ..Watch::NONE })?;
+    stop.check()?;
     warn(&sources.warnings);
-    let report = {
+    let mut report = {
         let (_orphans, bar) = (Orphans::adopt(), steps_bar("row", sources.rows.len(), quiet));
         try_relations(&model, &sources.rows, &program, || bar.inc(1))?
     };
-    let Some(mut report) = report else { return Ok(INTERRUPTED.into()) };
     report.warnings.extend(sources.warnings);
     let doubts = report.note_doubts();
     report.require_checks(&model)?;

@@ -1,6 +1,6 @@
 //! The flags of the commands that read a model and write rows.
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -10,7 +10,6 @@ use crate::cli::output::{Destination, OutputFlags, warn};
 use crate::error::{Error, Result};
 use crate::generate::model::{ModelDialect, ParameterModel};
 use crate::generate::rows::{GivenRows, RowsLayout};
-use crate::import::source::{self, Source};
 use crate::import::{ReadOptions, text};
 
 const HEADING: &str = "Model";
@@ -99,10 +98,8 @@ impl ModelArguments {
 
     fn text(&self, path: &Path, most_bytes: u64) -> Result<String> {
         let options = ReadOptions { encoding: self.encoding.clone(), ..ReadOptions::default() };
-        let stream =
-            file_or_pipe(path).map_or_else(|| Ok(Box::new(io::stdin()) as _), source::open)?;
         let mut bytes = Vec::new();
-        let source = Source::new(stream, file_or_pipe(path), &options)?;
+        let source = input::open_file(file_or_pipe(path), &options, true)?;
         source.into_reader().take(most_bytes + 1).read_to_end(&mut bytes)?;
         if bytes.len() as u64 > most_bytes {
             return Err(Error::new(format!("this file is larger than {} MiB", most_bytes >> 20)));

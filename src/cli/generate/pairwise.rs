@@ -8,18 +8,13 @@ use std::time::Duration;
 use clap::Args;
 
 use super::model::{ModelArguments, RowsArguments};
-use crate::cli::INTERRUPTED;
-use crate::cli::interrupt::{catch_interrupts, done_or_interrupted, since_interrupt};
+use crate::cli::interrupt::done_or_interrupted;
 use crate::cli::output::{OutputFlags, tell, warn};
-use crate::cli::progress::SearchLine;
-use crate::cli::solver::parse_time;
+use crate::cli::solver::{parse_time, watching};
 use crate::error::Result;
-use crate::generate::model::ParameterModel;
-use crate::generate::pairwise::{
-    CoveringArray, PairwiseDetails, PairwiseOptions, PairwiseWatch, generate, summary,
-};
+use crate::generate::pairwise::{PairwiseDetails, PairwiseOptions, generate, summary};
 use crate::generate::rows;
-use crate::stop::Stop;
+use crate::matrix::Cost;
 
 /// Write few rows that cover every valid pair of a model's values
 #[derive(Args)]
@@ -66,11 +61,7 @@ pub fn run(arguments: PairwiseArguments) -> Result<ExitCode> {
     let (seeds, seed_warnings) = table.map(|table| table.into_seeds(&model)).unwrap_or_default();
     warn(&seed_warnings);
     let options = PairwiseOptions { strength, seed, effort, time_limit, seeds };
-    let Some(outcome) = watched(&model, &options, quiet)? else {
-        tell("interrupted before there were any rows");
-        return Ok(INTERRUPTED.into());
-    };
-
+    let outcome = watching(quiet, Cost::ONE, |watch| generate(&model, &options, watch))?;
     let warnings = [&model.warnings[..], &seed_warnings, &outcome.warnings].concat();
     let (spelt, details) = (
         rows::spell(&model, &outcome.rows),
@@ -83,22 +74,6 @@ pub fn run(arguments: PairwiseArguments) -> Result<ExitCode> {
         }
     }
     Ok(done_or_interrupted())
-}
-
-/// Generates with a progress line, and ends early on Ctrl-C.
-fn watched(
-    model: &ParameterModel,
-    options: &PairwiseOptions,
-    quiet: bool,
-) -> Result<Option<CoveringArray>> {
-    catch_interrupts();
-    let line = SearchLine::new(quiet);
-    let on_progress = |rows, bound| line.show(rows, bound);
-    generate(
-        model,
-        options,
-        &PairwiseWatch { interrupt: Stop(&since_interrupt), on_progress: &on_progress },
-    )
 }
 
 pub fn parse_strength(text: &str) -> std::result::Result<usize, &'static str> {

@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
+use crate::cli::CHECK_FAILED;
 use crate::cli::interrupt::{catch_interrupts, since_interrupt};
 use crate::cli::output::{Destination, tell, warn};
 use crate::cli::progress::steps_bar;
 use crate::cli::solver::parse_time;
-use crate::cli::{CHECK_FAILED, INTERRUPTED};
 use crate::error::{Error, Result};
 use crate::generate::paths::{
     self, Aim, Fitness, InputSpace, PathPlan, PathSettings, PathsLayout, Range,
@@ -84,16 +84,6 @@ fn function_in_file(text: &str) -> std::result::Result<(PathBuf, String), &'stat
 
 pub fn run(arguments: PathsArguments) -> Result<ExitCode> {
     catch_interrupts();
-    match search(arguments) {
-        Err(_) if since_interrupt().is_some() => {
-            tell("interrupted, so nothing was written");
-            Ok(INTERRUPTED.into())
-        }
-        result => result,
-    }
-}
-
-fn search(arguments: PathsArguments) -> Result<ExitCode> {
     let PathsArguments {
         function: (file, function), fitness, evaluations, seed, to, quiet, ..
     } = arguments;

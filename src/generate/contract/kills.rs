@@ -37,42 +37,27 @@ pub(super) struct Killer {
     pub is_accepted: bool,
 }
 
-enum Halt {
-    Stopped,
-    TooMany,
-}
-
 impl<'a> ContractKills<'a> {
-    /// `None` if it was stopped.
     pub fn find(
         model: &'a ParameterModel,
         origin: CandidateSource,
         valid_only: bool,
         stop: Stop<'_>,
-    ) -> Result<Option<Self>> {
+    ) -> Result<Self> {
         let mutants = Mutants::of(model)?;
         let candidates = CandidateInputs::new(model, &mutants, origin)?;
-        let (tally, matrix) = match try_all(model, &mutants, &candidates, valid_only, stop) {
-            Ok((tally, rows)) => {
-                let mut builder = MatrixBuilder::new();
-                (0..tally.killers.len()).for_each(|datum| _ = builder.test(&datum.to_string()));
-                (0..mutants.all.len())
-                    .for_each(|mutant| _ = builder.requirement(&mutant.to_string()));
-                (tally, builder.build_with_rows(rows)?)
-            }
-            Err(Halt::Stopped) => return Ok(None),
-            Err(Halt::TooMany) => {
-                return Err(Error::new("what the candidates kill takes more than 1 GiB")
-                    .fix("give fewer data, or lower --candidates"));
-            }
-        };
+        let (tally, rows) = try_all(model, &mutants, &candidates, valid_only, stop)?;
+        let mut builder = MatrixBuilder::new();
+        (0..tally.killers.len()).for_each(|datum| _ = builder.test(&datum.to_string()));
+        (0..mutants.all.len()).for_each(|mutant| _ = builder.requirement(&mutant.to_string()));
+        let matrix = builder.build_with_rows(rows)?;
         let fault = match candidates.reach {
             CandidateReach::AllCombinations if tally.accepted == 0 => {
                 "the constraints contradict each other: no combination of the values obeys them"
             }
             _ if tally.accepted == 0 && valid_only => "the precondition accepts no candidate",
             _ if matrix.rows.total_size() == 0 => "no candidate kills a mutant",
-            _ => return Ok(Some(Self { matrix, model, mutants, candidates, tally })),
+            _ => return Ok(Self { matrix, model, mutants, candidates, tally }),
         };
         Err(Error::new(fault).in_file(&model.name))
     }
@@ -84,7 +69,7 @@ fn try_all(
     candidates: &CandidateInputs<'_>,
     valid_only: bool,
     stop: Stop<'_>,
-) -> std::result::Result<(KillTally, Sets<TestId, RequirementId>), Halt> {
+) -> Result<(KillTally, Sets<TestId, RequirementId>)> {
     let mut judges = ContractJudge::for_each_constraint(model, mutants, &candidates.domains);
     let mut tally = KillTally { differs: vec![false; mutants.all.len()], ..KillTally::default() };
     let (mut rows, mut seen) = (Sets::new(mutants.all.len()), FxHashSet::default());
@@ -92,8 +77,8 @@ fn try_all(
     let bytes_each = mutants.all.len() / 8 + 4 * model.parameters.len() + 8 * judges.len() + 100;
     candidates.try_for_each(|values| {
         tried += 1;
-        if tried % CANDIDATES_BETWEEN_CHECKS == 0 && stop.is_due() {
-            return Err(Halt::Stopped);
+        if tried % CANDIDATES_BETWEEN_CHECKS == 0 {
+            stop.check()?;
         }
         let Some(is_accepted) = decide(&mut judges, values, &mut deciding) else { return Ok(()) };
         tally.accepted += u64::from(is_accepted);
@@ -112,7 +97,12 @@ fn try_all(
             rows.push_unsorted(&mut killed);
             tally.killers.push(Killer { values: values.to_vec(), is_accepted });
         }
-        if seen.len() * bytes_each > MOST_KEPT_BYTES { Err(Halt::TooMany) } else { Ok(()) }
+        if seen.len() * bytes_each > MOST_KEPT_BYTES {
+            Err(Error::new("what the candidates kill takes more than 1 GiB")
+                .fix("give fewer inputs, or lower --candidates"))
+        } else {
+            Ok(())
+        }
     })?;
     Ok((tally, rows))
 }

@@ -2,7 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::{Atom, Comparison, Condition, Datum, Numeric, Output, Term, Text, wildcard};
+use wildmatch::WildMatch;
+
+use super::{Atom, Comparison, Condition, Datum, Numeric, Output, Term, Text};
 
 pub trait Scope {
     fn parameter(&self, parameter: usize) -> Option<&Datum>;
@@ -82,8 +84,9 @@ impl Atom {
             }
             Self::Like { term, pattern, is_negated } => {
                 let texts = pattern.evaluate(scope)?.text.zip(term.evaluate(scope)?.text);
-                let is_like =
-                    |(pattern, text): (&Text, &Text)| wildcard::matches(&pattern.key, &text.key);
+                let is_like = |(pattern, text): (&Text, &Text)| {
+                    WildMatch::new(&pattern.key).matches(&text.key)
+                };
                 Some(texts.is_some_and(is_like) != *is_negated)
             }
             Self::IsInvalid { parameter, is_negated } => {

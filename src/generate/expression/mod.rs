@@ -12,7 +12,6 @@ mod tree;
 mod typing;
 mod vocabulary;
 mod walk;
-mod wildcard;
 
 pub use cursor::{Cursor, TextPosition};
 pub use evaluate::{Operand, Scope};

@@ -55,10 +55,6 @@ impl<'a> ProgramUnderTest<'a> {
         self.arguments.iter().any(|(_, given)| *given == Some(parameter))
     }
 
-    pub(super) fn is_stopped(&self) -> bool {
-        self.limits.stop.is_due()
-    }
-
     pub(super) fn run(&self, input: &ProgramInput) -> Result<ProgramOutput> {
         let arguments = self.arguments.iter().map(|(text, parameter)| {
             text.clone() + parameter.map_or("", |parameter| input.text(parameter))
@@ -69,6 +65,7 @@ impl<'a> ProgramUnderTest<'a> {
             Error::new(format!("cannot run {}: {error}", quoted(&self.name)))
                 .fix("--run takes a program and its arguments, and uses no shell")
         })?;
+        self.limits.stop.check()?;
         Ok(match finished.failure(&self.limits, "more than 1 MiB") {
             Some(failure) => Err(failure),
             None => Ok(Printed::new(&finished.output, &self.model.dialect)),

@@ -31,13 +31,13 @@ pub fn require_relations(model: &ParameterModel, program: &ProgramUnderTest<'_>)
     Ok(())
 }
 
-/// Calls `on_row` after each source row. `None` if the program was stopped.
+/// Calls `on_row` after each source row.
 pub fn try_relations(
     model: &ParameterModel,
     sources: &[Vec<Option<usize>>],
     program: &ProgramUnderTest<'_>,
     on_row: impl Fn(),
-) -> Result<Option<MetamorphicReport>> {
+) -> Result<MetamorphicReport> {
     let mut report = MetamorphicReport::new(model, sources.len());
     for (values, names) in sources.iter().zip(rows::spell(model, sources)) {
         let input = ProgramInput::source(model, values, &names);
@@ -50,12 +50,9 @@ pub fn try_relations(
             }
             Err(failure) => report.dropped.push(ShownRun::new(model, &input, Err(&failure))),
         }
-        if program.is_stopped() {
-            return Ok(None);
-        }
         on_row();
     }
-    Ok(Some(report))
+    Ok(report)
 }
 
 fn follow_up(
@@ -68,7 +65,6 @@ fn follow_up(
     let applies = relation.when.as_ref().is_none_or(|when| when.evaluate(input) == Some(true));
     let reason = match input.follow_up(model, relation) {
         _ if !applies => "WHEN does not hold",
-        _ if program.is_stopped() => "it was stopped",
         None => "a value of the follow-up is undefined",
         Some(next) if next.breaks(model) => "the follow-up breaks a constraint",
         Some(next) => {

@@ -3,21 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::space::PairwiseFailure;
-use crate::stop::Stop;
+use crate::reduce::Watch;
 
 /// After Ctrl-C, how long the first rows may still take.
 const GRACE: Duration = Duration::from_secs(1);
-
-pub struct PairwiseWatch<'a> {
-    pub interrupt: Stop<'a>,
-    /// Takes the number of rows and their lower bound, for the part that is being searched.
-    pub on_progress: &'a dyn Fn(usize, usize),
-}
-
-impl PairwiseWatch<'_> {
-    pub const NONE: PairwiseWatch<'static> =
-        PairwiseWatch { interrupt: Stop::NEVER, on_progress: &|_, _| {} };
-}
 
 /// What is lost if the work at hand is dropped.
 #[derive(Clone, Copy)]
@@ -31,7 +20,8 @@ pub enum Stake {
 
 #[derive(Clone, Copy)]
 pub struct PairwiseMeter<'a> {
-    pub watch: &'a PairwiseWatch<'a>,
+    /// Hears the number of rows and their lower bound, for the part that is being searched.
+    pub watch: &'a Watch<'a>,
     pub seed: u64,
     pub ticks: u64,
     pub deadline: Option<Instant>,
@@ -44,16 +34,16 @@ impl PairwiseMeter<'_> {
     /// For work that gives nothing unless it is finished.
     pub fn go_on(&self) -> Result<(), PairwiseFailure> {
         let is_over = match self.stake {
-            Stake::FirstRows => self.watch.interrupt.0().is_some_and(|late| late > GRACE),
+            Stake::FirstRows => self.watch.stop.0().is_some_and(|late| late > GRACE),
             Stake::EarlierWork => false,
             Stake::Improvement => self.lateness()().is_some(),
         };
         if is_over { Err(PairwiseFailure::Interrupted) } else { Ok(()) }
     }
 
-    /// For a [`Stop`] that ends work which only improves the rows.
+    /// For a [`Stop`](crate::stop::Stop) that ends work which only improves the rows.
     pub fn lateness(&self) -> impl Fn() -> Option<Duration> + Sync + '_ {
-        let (interrupt, deadline) = (self.watch.interrupt, self.deadline);
+        let (interrupt, deadline) = (self.watch.stop, self.deadline);
         move || interrupt.0().or_else(|| Instant::now().checked_duration_since(deadline?))
     }
 

@@ -39,11 +39,11 @@ use std::time::{Duration, Instant};
 use super::model::ParameterModel;
 use super::rows::Seed;
 use crate::error::Result;
-pub use meter::PairwiseWatch;
+use crate::reduce::Watch;
 use meter::{PairwiseMeter, Stake};
 pub use outcome::CoveringArray;
 use plan::PairwisePlan;
-use space::{FREE, Level, PairwiseFailure, Row};
+use space::{FREE, Level, Row};
 pub use summary::{PairwiseDetails, summary};
 
 #[derive(Default)]
@@ -63,7 +63,7 @@ impl PairwiseOptions {
     /// The strength that combines all parameters.
     pub const MAX_STRENGTH: usize = usize::MAX;
 
-    fn meter<'a>(&self, watch: &'a PairwiseWatch) -> PairwiseMeter<'a> {
+    fn meter<'a>(&self, watch: &'a Watch) -> PairwiseMeter<'a> {
         let default = if self.time_limit.is_some() { u64::MAX } else { Self::DEFAULT_EFFORT };
         PairwiseMeter {
             watch,
@@ -76,12 +76,12 @@ impl PairwiseOptions {
     }
 }
 
-/// Gives `None` if it was interrupted before it had any rows.
+/// An interrupt is an error only before there are any rows.
 pub fn generate(
     model: &ParameterModel,
     options: &PairwiseOptions,
-    watch: &PairwiseWatch,
-) -> Result<Option<CoveringArray>> {
+    watch: &Watch,
+) -> Result<CoveringArray> {
     let meter = options.meter(watch);
     let plan =
         PairwisePlan::new(model, options.strength).map_err(|error| error.in_file(&model.name))?;
@@ -97,9 +97,5 @@ pub fn generate(
         let skipped: Vec<u64> = skipped.iter().map(|&at| options.seeds[at].line).collect();
         CoveringArray::new(model, plan, covering, &skipped, &meter)
     });
-    match outcome {
-        Ok(outcome) => Ok(Some(outcome)),
-        Err(PairwiseFailure::Interrupted) => Ok(None),
-        Err(failure) => Err(refusal::explain(failure).in_file(&model.name)),
-    }
+    outcome.map_err(|failure| refusal::explain(failure).in_file(&model.name))
 }

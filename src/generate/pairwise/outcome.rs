@@ -123,7 +123,7 @@ fn warnings(
         let message = "the orders of single parameters have no effect in a model with sub-models";
         warnings.push(Warning::new("unused-order", message));
     }
-    if meter.watch.interrupt.is_due() {
+    if meter.watch.stop.is_due() {
         warnings.push(Warning::new("interrupted", "interrupted: these are the fewest rows so far"));
     }
     warnings

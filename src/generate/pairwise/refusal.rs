@@ -36,7 +36,7 @@ pub fn explain(failure: PairwiseFailure) -> Error {
             ))
             .fix(SMALLER)
         }
-        PairwiseFailure::Interrupted => Error::new("interrupted"),
+        PairwiseFailure::Interrupted => Error::interrupted(),
         PairwiseFailure::Fault(fault) => {
             Error::new(format!("the rows failed their check: {fault}"))
                 .fix("this is a bug in suitecut")

@@ -62,7 +62,7 @@ impl Work<'_, '_> {
         }
         starts.sort_by_key(Vec::len);
         self.left = self.left.saturating_sub(self.solver.rules.ticks - before);
-        (self.meter.watch.on_progress)(starts[0].len(), self.floor);
+        (self.meter.watch.on_progress)(starts[0].len() as u64, self.floor as u64);
         Ok(())
     }
 
@@ -119,7 +119,7 @@ impl Work<'_, '_> {
             && !self.stop.is_due()
             && !(self.meter.gives_up && search.stalled() >= self.patience)
         {
-            (self.meter.watch.on_progress)(search.best.len(), self.floor);
+            (self.meter.watch.on_progress)(search.best.len() as u64, self.floor as u64);
             self.run(&mut search, TICKS_BETWEEN_REPORTS.min(self.patience / 4));
         }
         search.best

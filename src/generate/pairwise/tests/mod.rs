@@ -7,9 +7,10 @@ use std::collections::BTreeSet;
 use super::check::check;
 use super::plan::PairwisePlan;
 use super::space::Tuple;
-use super::{CoveringArray, PairwiseOptions, PairwiseWatch, generate};
+use super::{CoveringArray, PairwiseOptions, generate};
 use crate::generate::model::{ModelDialect, ParameterModel};
 use crate::generate::rows::Seed;
+use crate::reduce::Watch;
 use sample::{Assignments, RandomModel};
 
 fn parse(text: &str) -> ParameterModel {
@@ -22,9 +23,8 @@ fn run(sample: &RandomModel, seed: u64) -> Option<(CoveringArray, Vec<Vec<usize>
         sample.seeds.iter().map(|values| Seed { line: 1, values: values.clone() }).collect();
     let strength = Some(sample.strength);
     let options = PairwiseOptions { strength, seed, effort: Some(1), time_limit: None, seeds };
-    match generate(&parse(&sample.text()), &options, &PairwiseWatch::NONE) {
+    match generate(&parse(&sample.text()), &options, &Watch::NONE) {
         Ok(outcome) => {
-            let outcome = outcome.unwrap();
             let rows = outcome.rows.iter().map(|row| row.iter().flatten().copied().collect());
             let rows = rows.collect();
             Some((outcome, rows))
