@@ -1,4 +1,4 @@
-//! `suitecut verify --against`
+//! `--against`: reading an older run, and `suitecut verify` against one.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -10,9 +10,14 @@ use super::policy::ReadFlags;
 use crate::audit::StoredSuite;
 use crate::error::Result;
 use crate::import::ReadOptions;
+use crate::matrix::Matrix;
 use crate::message::Warning;
 use crate::policy::{Constraints, Policy};
 use crate::study::rerun::{RerunMeasurements, findings};
+
+pub fn read_old(paths: &[PathBuf], options: &ReadOptions, quiet: bool) -> Result<Matrix> {
+    input::read(paths.iter().map(|path| input::file_or_pipe(path)), options, quiet)
+}
 
 pub fn run(
     input: &Input,
@@ -23,8 +28,8 @@ pub fn run(
 ) -> Result<ExitCode> {
     let mut options = suite.map(|(_, stored)| stored.options()).unwrap_or_default();
     let read = input.options(options.read);
-    let old = input::read(against.iter().map(|path| input::file_or_pipe(path)), &read, quiet)?;
-    let new = input.read(&ReadOptions { costs: None, cost: None, ..read }, quiet)?;
+    let old = read_old(against, &read, quiet)?;
+    let new = input.read(&read.without_costs(), quiet)?;
     let policy = flags.over_stored(&old, &mut options.reduce)?;
 
     let constraints =

@@ -15,12 +15,13 @@ use super::request::{Prepared, Request, stored_suite};
 use super::solver::watched;
 use crate::audit::{Audit, StoredSuite, findings};
 use crate::error::{Error, Result};
-use crate::export::json::{StoredOptions, write_pretty};
+use crate::export::json::StoredOptions;
 use crate::export::list::Listed;
 use crate::export::summary::summary;
 use crate::impact;
 use crate::reduce::Order;
 use crate::study::explain::{self, Explainer, Question};
+use crate::study::json;
 
 /// The flags that mean nothing when there is no solving.
 const SOLVER_FLAGS: [&str; 8] = [
@@ -167,10 +168,7 @@ fn explain_selection(
     );
     let is_read = destination.write(|out| match to {
         To::Text => impact::explain::write_text(out, &answers),
-        To::Json => write_pretty(
-            out,
-            &json!({"format_version": 1, "tests": answers, "warnings": outcome.warnings()}),
-        ),
+        To::Json => json::write(out, json!({"tests": answers}), outcome.warnings()),
     })?;
     if is_read {
         warn(outcome.warnings());

@@ -6,25 +6,23 @@ use std::process::ExitCode;
 use clap::{Args, ValueEnum};
 
 use super::CHECK_FAILED;
-use super::input;
+use super::against::read_old;
+use super::input::{self, blame};
 use super::interrupt::done_or_interrupted;
 use super::output::{Destination, OutputFlags, tell, warn};
 use super::report::HtmlReport;
 use super::request::{Prepared, Request, stored_suite};
 use super::solver::watched;
-use crate::bits::{Mask, TestId};
 use crate::error::{Error, Result};
 use crate::export::list::{self, Listed};
-use crate::export::table::{self, Markup};
+use crate::export::table::Markup;
 use crate::import::ReadOptions;
 use crate::matrix::Matrix;
 use crate::message::{counted, examples};
 use crate::study::explain::Explainer;
-use crate::study::review::overview::Overview;
-use crate::study::review::{self, Review};
-use crate::verify::find_tests;
-
-const MOST_ROWS: usize = 40;
+use crate::study::json::named;
+use crate::study::review::overview::{Limits, Overview};
+use crate::study::review::{self, OldTests, Review};
 
 /// Say which tests can be deleted, and whether new tests add anything
 #[derive(Args)]
@@ -46,7 +44,7 @@ pub struct ReviewArguments {
     /// What to write
     #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
     to: To,
-    /// Cut no table
+    /// Show every test, and cut no name
     #[arg(long, help_heading = "Output", hide_short_help = true)]
     all: bool,
     /// Also write a page with the review and each test's reason
@@ -56,7 +54,7 @@ pub struct ReviewArguments {
     output: OutputFlags,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum To {
     /// Tables, with the best candidates first
     Text,
@@ -78,97 +76,78 @@ pub fn run(arguments: ReviewArguments) -> Result<ExitCode> {
         ..
     } = &arguments;
     let mut files = request.files();
-    files.extend(against.iter().chain(old_tests).map(|path| input::file_or_pipe(path)));
-    input::check_one_pipe(
-        files.iter().copied().chain(request.previous_file().map(input::file_or_pipe)),
-    )?;
+    let others = against.iter().chain(old_tests).map(PathBuf::as_path);
+    files.extend(others.chain(request.previous_file()).map(input::file_or_pipe));
+    input::check_one_pipe(files.iter().copied())?;
     let destination = Destination::open(output.as_deref(), &files)?;
     let report = arguments
         .report
         .as_deref()
         .map(|path| HtmlReport::open(path, request, &files, &destination))
         .transpose()?;
-    let Prepared { matrix, mut policy, options } = request.prepare(*quiet, |_| Ok(Vec::new()))?;
-    let (old, opened) = arguments.old(&matrix, &options.read)?;
-    destination.refuse_overwrite("-o", &opened)?;
+    let Prepared { mut matrix, mut policy, options } =
+        request.prepare(*quiet, |_| Ok(Vec::new()))?;
+    let old = arguments.old(&mut matrix, &options.read)?;
+    destination.refuse_overwrite("-o", &matrix.opened)?;
     if let Some(report) = &report {
-        report.refuse_overwrite(&opened)?;
+        report.refuse_overwrite(&matrix.opened)?;
     }
     if let Some(old) = &old {
-        if policy.budget.is_some() {
-            return Err(Error::new("the old tests all stay, so --budget has no meaning here")
-                .fix("leave it out"));
-        }
-        review::keep_old_tests(&mut policy, old);
+        old.keep(&mut policy)?;
     }
     let mut outcome = watched(&matrix, &policy, &options.reduce, *quiet)?;
-    // The verdicts say this of each test.
-    outcome.warnings.retain(|warning| !["no-hits", "unmeasured-tests"].contains(&warning.code));
+    // Such tests are not dropped here: their verdict is `unjudged`.
+    outcome.warnings.retain(|warning| warning.code != "unmeasured-tests");
     let explainer = Explainer::new(&matrix, &policy, &options.reduce.constraints, outcome.suite())?;
     let review = Review::of(&explainer, old.as_ref());
+    outcome.warnings.extend(review.warning());
 
-    let tables = |out: &mut dyn std::io::Write, markup| {
-        let Overview { lead, tables } =
-            Overview::of(&review, if arguments.all { usize::MAX } else { MOST_ROWS });
-        table::write(out, markup, &[], &lead)?;
-        writeln!(out).and_then(|()| table::write(out, markup, &tables, &[]))
-    };
-    let spare = review.judgements.iter().filter(|it| it.advice.is_to_delete());
-    let spare = Vec::from_iter(spare.map(|it| matrix.tests.get(it.test)));
+    let to_delete = named(&matrix.tests, review::to_delete(&review.judgements));
+    if *to == To::List {
+        outcome.warnings.extend(list::warning(&to_delete));
+    }
+    let limits = if arguments.all { Limits::NONE } else { Limits::GLANCE };
     let is_read = destination.write(|out| match to {
-        To::Text => tables(out, Markup::Terminal),
-        To::Markdown => tables(out, Markup::Markdown),
+        To::Text => Overview::of(&review, limits).write(out, Markup::Terminal),
+        To::Markdown => Overview::of(&review, limits).write(out, Markup::Markdown),
         To::Json => review::json::write(out, &review, outcome.warnings()),
-        To::List => list::write(out, &spare),
+        To::List => list::write(out, &to_delete),
     })?;
     if let Some(report) = report {
         report.write(&review, &outcome, &options.reduce)?;
     }
     if is_read {
         warn(outcome.warnings());
+        match to {
+            To::List | To::Json if !quiet => tell(review.lead().join("\n")),
+            // A list has no room for it, and is advice to delete.
+            To::List if review.rests_on_a_hint() => tell(review.caveat()),
+            _ => {}
+        }
     }
-    if is_read && matches!(to, To::List | To::Json) && !quiet {
-        tell(Overview::of(&review, 1).lead.join("\n"));
-    }
-    let idle = Vec::from_iter(review.adding_nothing().map(|it| matrix.tests.get(it.test)));
+    let idle = named(&matrix.tests, review.adding_nothing());
     let code = done_or_interrupted();
     if arguments.fail_on_redundant && !idle.is_empty() && code == ExitCode::SUCCESS {
-        tell(format_args!(
-            "failed: nothing is added by {}: {}",
-            counted(idle.len(), "test"),
-            examples(idle)
-        ));
+        let count = counted(idle.len(), "test");
+        tell(format_args!("failed: nothing is added by {count}: {}", examples(idle)));
         return Ok(CHECK_FAILED.into());
     }
     Ok(code)
 }
 
 impl ReviewArguments {
-    /// The old tests, if only the others are to be reviewed, and all files that readers have opened.
-    fn old(
-        &self,
-        matrix: &Matrix,
-        read: &ReadOptions,
-    ) -> Result<(Option<Mask<TestId>>, Vec<PathBuf>)> {
+    /// `None` if all tests are to be reviewed. The files that this reads join those of the matrix.
+    fn old(&self, matrix: &mut Matrix, read: &ReadOptions) -> Result<Option<OldTests>> {
         if let Some(path) = &self.old_tests {
             let stored = stored_suite(path, Listed::Kept)?;
-            stored.check_known(matrix).map_err(input::blame(path))?;
-            return Ok((Some(stored.tests(matrix)), matrix.opened.clone()));
+            return OldTests::listed(&stored, matrix).map(Some).map_err(blame(path));
         }
-        let Some(first) = self.against.first() else { return Ok((None, matrix.opened.clone())) };
-        let read = ReadOptions { costs: None, cost: None, ..read.clone() };
-        let old = input::read(
-            self.against.iter().map(|path| input::file_or_pipe(path)),
-            &read,
-            self.output.quiet,
-        )?;
-        let (tests, unknown) = find_tests(matrix, old.tests());
-        if tests.count() == 0 {
-            let fault = format!("the input has none of these older tests: {}", examples(unknown));
-            return Err(Error::new(fault)
-                .in_file(first.display())
-                .fix("give a matrix of the same suite, from the same tool"));
-        }
-        Ok((Some(tests), [&matrix.opened[..], &old.opened].concat()))
+        let Some(first) = self.against.first() else { return Ok(None) };
+        // A place to exclude may be newer than that run.
+        let read = ReadOptions { exclude: Vec::new(), ..read.without_costs() };
+        let for_lists = |error: Error| error.fix("a list of test names goes to --old-tests");
+        let old = read_old(&self.against, &read, self.output.quiet).map_err(for_lists)?;
+        matrix.opened.extend_from_slice(&old.opened);
+        OldTests::of_run(&old, matrix).map(Some).map_err(for_lists).map_err(blame(first))
     }
 }

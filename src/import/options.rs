@@ -133,6 +133,11 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
+    /// For another run than the one that the costs belong to.
+    pub(crate) fn without_costs(&self) -> Self {
+        Self { costs: None, more_costs: Vec::new(), cost: None, ..self.clone() }
+    }
+
     /// `None` for UTF-8 too, which needs no decoder.
     pub(super) fn encoding(&self) -> Result<Option<&'static Encoding>> {
         let Some(label) = &self.encoding else { return Ok(None) };

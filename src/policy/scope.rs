@@ -30,6 +30,12 @@ pub fn function(matrix: &Matrix, test: TestId) -> &str {
         Some(Selector::Rust { .. }) => {
             name.rsplit_once("::case_").map_or(name, |(function, _)| function)
         }
+        // JUnit 5's ids have brackets throughout.
+        _ if name.contains("[engine:") => {
+            let case = ["/[test-template-invocation:", "/[dynamic-"].map(|it| name.find(it));
+            &name[..case.into_iter().flatten().min().unwrap_or(name.len())]
+        }
+        _ if !name.ends_with([']', ')']) => name,
         _ => {
             let file = name.find(".py::").unwrap_or(0);
             &name[..name[file..].find('[').filter(|&at| at > 0).map_or(name.len(), |at| file + at)]

@@ -1,8 +1,8 @@
 //! Questions about a matrix and its suites.
 
 pub mod compare;
-mod described;
 pub mod explain;
+pub mod json;
 pub mod rerun;
 pub mod review;
 pub mod score;

@@ -53,6 +53,7 @@ fn every_test_gets_a_verdict_and_one_of_equal_tests_stays() {
             .count(),
         3
     );
+    folder().run(&["review", "m.csv", "--to=list", "-q"]).ok().says(&["only a hint"]);
 }
 
 #[test]
@@ -82,8 +83,9 @@ fn people_get_the_largest_saving_first_and_names_stay_text() {
         "only a hint",
         "u.py: 1 of 3 tests, 9",
         "covered by t.py::twin[1]",
-        "2 of 3 cases add nothing",
+        "2 of 3 cases add nothing; keep [1]",
         "silent",
+        "Essential tests: 2",
     ]
     .map(|part| text.find(part).expect(part));
     assert!(positions.is_sorted(), "{text}");
@@ -92,7 +94,7 @@ fn people_get_the_largest_saving_first_and_names_stay_text() {
             .run(&["review", "m.csv", "--to=markdown"])
             .ok()
             .out
-            .contains(r"| \<b\>\|part | 9 | covered by")
+            .contains(r"| <code>\<b\>\|part</code> | 9 | covered by `t.py::twin[1]` |")
     );
     let page = folder.read("r.html");
     assert!(page.contains("2 of 3 cases add nothing") && !page.contains("<b>"));
@@ -136,6 +138,21 @@ fn an_older_input_of_other_tests_is_refused_and_never_overwritten() {
         .run(&["review", "m.csv", "--against=old.csv"])
         .refuses(&["none of these older tests", "other"]);
     folder.run(&["review", "m.csv", "--against=old.csv", "-o", "old.csv"]).refuses(&["overwrite"]);
+    let folder = folder.with("keep", "t.py::only");
+    folder.run(&["review", "m.csv", "--previous=keep", "-o=keep"]).refuses(&["overwrite"]);
+}
+
+#[test]
+fn only_the_cases_of_one_function_share_a_row() {
+    let junit = |end| format!("a.B.[engine:junit-jupiter]/[class:a.B]/{end}");
+    let case = |at| junit(format!("[test-template:each(int)]/[test-template-invocation:#{at}]"));
+    let methods = ["one", "two"].map(|it| junit(format!("[method:{it}()]")));
+    let titles = ["reads [] as empty", "reads [1] as one"].map(String::from);
+    let rows = [methods, [case(1), case(2)], titles].concat().join(",1,0\n");
+    let text =
+        Folder::new().pipe(format!("test,a,b\nall,1,1\n{rows},1,0\n"), &["review", "-"]).ok().out;
+    assert!(text.contains(" [method:two()] ") && text.contains("reads [1] as one"), "{text}");
+    assert_eq!(text.matches("cases add nothing").count(), 1, "{text}");
 }
 
 /// Two of three tests reach two mutants, and the first kills one.
@@ -165,6 +182,47 @@ fn the_strength_of_the_evidence_is_that_of_the_input() {
         verdicts(&folder, &["r.json"]),
         ["kills essential", "misses redundant", "apart unjudged"]
     );
+}
+
+#[test]
+fn a_test_that_was_never_tried_is_not_said_to_kill_nothing() {
+    let text = Folder::new().pipe(stryker(false), &["review", "-"]).ok().out;
+    assert!(text.contains("is no mutant's first killer") && !text.contains("kills none"), "{text}");
+}
+
+#[test]
+fn a_test_that_no_mutant_bears_on_is_said_to_rest_on_coverage() {
+    let lcov = ["kills", "c", "d"].map(|it| format!("TN:{it}\nSF:b.js\nDA:1,1\nend_of_record\n"));
+    let folder = Folder::new().with("r.json", stryker(true)).with("c.info", lcov.concat());
+    let review = folder.run(&["review", "r.json", "c.info", "--to=json"]).json();
+    let evidence = [1, 3].map(|at| review["tests"][at]["evidence"].clone());
+    assert_eq!(evidence, ["kills", "coverage"]);
+    let text = folder.run(&["review", "r.json", "c.info"]).ok().out;
+    assert!(text.contains("no mutant bears on 2 tests"), "{text}");
+    assert_eq!(text.matches("by coverage alone").count(), 2, "{text}");
+}
+
+#[test]
+fn a_renamed_test_is_not_new_but_a_second_copy_of_it_is() {
+    let old = "test,a,b\nt.py::all,1,1\nt.py::part,1,0\n";
+    let folder = Folder::new().with("old.csv", old).with("moved.csv", old.replace("t.py", "u.py"));
+    let review = |input| ["review", input, "--against=old.csv", "--fail-on-redundant", "--to=json"];
+    let moved = folder.run(&review("moved.csv")).json();
+    assert_eq!(moved["tests"], json!([]));
+    assert_eq!(moved["renamed"][1], json!({"from": "t.py::part", "to": "u.py::part"}));
+    let folder = folder.with("more.csv", "test,a,b\nt.py::all,1,1\nx,1,0\ny,1,0\n");
+    assert_eq!(folder.run(&review("more.csv")).says(&["1 test: \"y\""]).code, 1);
+}
+
+#[test]
+fn the_old_tests_of_a_result_include_those_that_it_dropped() {
+    let folder = folder();
+    folder.run(&["reduce", "m.csv", "--to=json", "-o=kept.json"]).ok();
+    folder
+        .run(&["review", "m.csv", "--old-tests=kept.json"])
+        .refuses(&["only the tests that it kept"]);
+    folder.run(&["reduce", "m.csv", "--to=json", "--dropped", "-o=all.json"]).ok();
+    assert!(verdicts(&folder, &["m.csv", "--old-tests=all.json"]).is_empty());
 }
 
 #[test]

@@ -16,7 +16,22 @@ pub fn table(table: &Table) -> String {
 
 fn cell(cell: &TextCell) -> String {
     let bold = if cell.is_best { "**" } else { "" };
-    format!("{bold}{}{bold}{}", text(&cell.text), if cell.is_significant { r"\*" } else { "" })
+    let (mut content, mut end) = (String::new(), 0);
+    for name in &cell.names {
+        content.extend([text(&cell.text[end..name.start]), code(&cell.text[name.clone()])]);
+        end = name.end;
+    }
+    content += &text(&cell.text[end..]);
+    format!("{bold}{content}{bold}{}", if cell.is_significant { r"\*" } else { "" })
+}
+
+/// Outside code, GitHub makes mentions, links and emoji of `@a`, `#1` and `::bug::`, escaped or not.
+fn code(name: &str) -> String {
+    // Renderers differ on where a span with one of these ends.
+    match name.contains(['`', '|', '<']) || name.is_empty() || name.trim() != name {
+        true => format!("<code>{}</code>", text(name)),
+        false => format!("`{}`", printable(name)),
+    }
 }
 
 pub fn text(text: &str) -> String {
@@ -24,5 +39,7 @@ pub fn text(text: &str) -> String {
         let is_markup = r"\`*_[]<>|~&$#!".contains(c) || (at == 0 && "+-".contains(c));
         is_markup.then_some('\\').into_iter().chain([c])
     };
-    printable(text).char_indices().flat_map(escaped).collect()
+    let text: String = printable(text).char_indices().flat_map(escaped).collect();
+    // A bare address would become a link that shows the backslashes, and `@a` would notify someone.
+    text.replace("://", r"\://").replace("www.", r"www\.").replace('@', "@<!-- -->")
 }

@@ -5,6 +5,7 @@ mod markdown;
 mod terminal;
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use crate::message::printable;
 
@@ -25,6 +26,24 @@ pub struct TextCell {
     pub is_significant: bool,
     /// Its column is aligned as names are.
     pub is_text: bool,
+    /// The parts of `text` that Markdown sets as code, in order.
+    pub names: Vec<Range<usize>>,
+}
+
+impl TextCell {
+    pub fn words(text: impl Into<String>) -> Self {
+        Self { is_text: true, ..text.into().into() }
+    }
+
+    pub fn and_words(mut self, words: &str) -> Self {
+        self.text += words;
+        self
+    }
+
+    pub fn and_name(mut self, name: &str) -> Self {
+        self.names.push(self.text.len()..self.text.len() + name.len());
+        self.and_words(name)
+    }
 }
 
 impl Table {

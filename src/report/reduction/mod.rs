@@ -13,10 +13,8 @@ use crate::message::{counted, grouped};
 use crate::reduce::{Options, Outcome};
 use crate::study::explain::Explainer;
 use crate::study::review::Review;
-use crate::study::review::overview::Overview;
+use crate::study::review::overview::{Limits, Overview};
 
-/// Of the review. The table below it has every test.
-const MOST_ROWS: usize = 100;
 /// Text in a plot shrinks with it, so a narrow window gets a plot of its own.
 const PLOT_SIZES: [(&str, super::plot::PlotSize); 2] =
     [("wide", (600, 360)), ("narrow", (340, 300))];
@@ -57,7 +55,7 @@ impl Reduction<'_> {
             plots: PLOT_SIZES.map(|(class, size)| (class, plot.svg(size))),
             rules: rules.map(|(rule, count, what)| (rule, grouped(count), what)).collect(),
             rule_notes: self.rule_notes(),
-            overview: Overview::of(review, MOST_ROWS),
+            overview: Overview::of(review, Limits::PAGE),
             table: rows::TestTable::of(explainer),
         };
         page.write_into(out)

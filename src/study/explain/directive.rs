@@ -31,13 +31,13 @@ pub fn directives(
         ("--forbid", false, patterns::matching(matrix, &constraints.forbid)?),
         ("--forbid-failing", false, Mask::of(count, failing)),
     ];
-    let own = |subject| {
+    let first_applying = |subject| {
         let applying = flags.iter().filter(|(_, _, tests)| tests.contains(subject));
         let mut applying = applying.map(|&(flag, keeps, _)| Directive { flag, keeps, subject });
         // --keep-unmeasured gives way to a ban, on the test or on its group.
         applying.find(|directive| directive.keeps != policy.forbidden.contains(subject))
     };
-    let mut directives: Per<TestId, _> = ids(count).map(own).collect();
+    let mut directives: Per<TestId, _> = ids(count).map(first_applying).collect();
     for group in policy.groups.iter().flat_map(|groups| groups.all()) {
         let shared = group.iter().find_map(|&test| directives[test]);
         group.iter().for_each(|&test| directives[test] = directives[test].or(shared));

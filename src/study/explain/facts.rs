@@ -4,6 +4,8 @@ use serde::Serialize;
 
 use super::{Directive, Explainer};
 use crate::bits::{RequirementId, TestId};
+use crate::matrix::Silence;
+use crate::policy::Doubt;
 
 /// Where several hold, the first counts. The names are part of the JSON output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -73,12 +75,23 @@ impl Explainer<'_> {
         Facts { test, is_kept, reason, directive: self.directives[test], alone, short }
     }
 
-    pub fn is_kept(&self, test: TestId) -> bool {
-        self.suite.contains(test)
+    /// Why the test cannot be judged. Unlike the policy's doubts, this includes a row of zeros, which
+    /// `reduce` drops with a warning.
+    pub fn doubt(&self, test: TestId) -> Option<Doubt> {
+        let silence = match self.matrix.details.test(test).and_then(|it| it.silence) {
+            Some(Silence::ReachedNothing) => Doubt::ReachedNothing,
+            _ => Doubt::ReachUnknown,
+        };
+        self.policy.evidence.doubt(test).or(self.is_silent(test).then_some(silence))
+    }
+
+    pub fn checks_nothing(&self, test: TestId) -> bool {
+        self.policy.evidence.is_heeded()
+            && self.matrix.details.test(test).is_some_and(|it| it.checks_nothing)
     }
 
     /// Whether the input shows nothing that it hit or reached.
-    pub fn is_silent(&self, test: TestId) -> bool {
+    fn is_silent(&self, test: TestId) -> bool {
         self.matrix.rows.size(test) == 0 && self.matrix.reached_by(test).next().is_none()
     }
 

@@ -1,4 +1,4 @@
-//! Explanations as JSON, with nothing cut. A field is never removed, and never changes its meaning.
+//! Explanations as JSON.
 
 use std::io::{self, Write};
 
@@ -7,22 +7,16 @@ use serde::Serialize;
 use super::coverers::Coverers;
 use super::facts::Facts;
 use super::{Explainer, Question, Reason};
-use crate::bits::{Id, RequirementId, TestId};
-use crate::export::json::write_pretty;
+use crate::bits::{RequirementId, TestId};
 use crate::export::json_cost::JsonCost;
-use crate::matrix::Names;
 use crate::message::Warning;
 use crate::policy::Doubt;
-use crate::study::described::Described;
-
-const FORMAT_VERSION: u32 = 1;
+use crate::study::json::{self, Described, named};
 
 #[derive(Serialize)]
 struct Document<'a> {
-    format_version: u32,
     tests: Vec<Test<'a>>,
     requirements: Vec<Requirement<'a>>,
-    warnings: &'a [Warning],
 }
 
 #[derive(Serialize)]
@@ -66,12 +60,10 @@ pub fn write(
     warnings: &[Warning],
 ) -> io::Result<()> {
     let document = Document {
-        format_version: FORMAT_VERSION,
         tests: question.tests.iter().map(|&test| on_test(explainer, test)).collect(),
         requirements: question.requirements.iter().map(|&r| on_requirement(explainer, r)).collect(),
-        warnings,
     };
-    write_pretty(out, &document)
+    json::write(out, document, warnings)
 }
 
 fn on_test<'a>(explainer: &Explainer<'a>, test: TestId) -> Test<'a> {
@@ -109,8 +101,4 @@ fn on_requirement<'a>(explainer: &Explainer<'a>, at: RequirementId) -> Requireme
         dropped: named(&matrix.tests, dropped),
         forbidden: named(&matrix.tests, forbidden),
     }
-}
-
-fn named<I: Id>(names: &Names<I>, ids: impl IntoIterator<Item = I>) -> Vec<&str> {
-    ids.into_iter().map(|id| names.get(id)).collect()
 }

@@ -66,7 +66,7 @@ impl<'a> Explainer<'a> {
     }
 
     /// The test's hits that count.
-    fn row(&self, test: TestId) -> Set<'a, RequirementId> {
+    pub fn row(&self, test: TestId) -> Set<'a, RequirementId> {
         self.policy.hits(self.matrix).get(test)
     }
 

@@ -16,6 +16,8 @@ pub struct KeptColumns {
     tests: Per<TestId, TestId>,
     /// For each requirement, the first with the same kept tests, which stands for it.
     first_equal: Per<RequirementId, RequirementId>,
+    /// For each test, the first kept one with the same hits.
+    twins: Per<TestId, Option<TestId>>,
 }
 
 impl KeptColumns {
@@ -23,16 +25,25 @@ impl KeptColumns {
         let mut tests: Vec<TestId> = suite.iter().collect();
         tests.sort_by_key(|&test| Reverse(rows.size(test)));
         let columns = transpose(rows, &tests);
-        Self { first_equal: columns.first_equals(), columns, tests: tests.into() }
+        let equal_rows = rows.first_equals();
+        let mut first_kept = Per::<TestId, _>::filled(None, rows.len());
+        for test in suite.iter().filter(|&test| rows.size(test) > 0) {
+            first_kept[equal_rows[test]].get_or_insert(test);
+        }
+        let twins = equal_rows.iter().map(|&first| first_kept[first]).collect();
+        Self { first_equal: columns.first_equals(), columns, tests: tests.into(), twins }
     }
 
     pub fn count(&self, requirement: RequirementId) -> u32 {
         self.columns.size(requirement)
     }
 
-    /// Kept tests other than `without` that hit all of `row` that such tests can, none of them to
-    /// spare. Those that take the rarest requirements come first.
+    /// Kept tests other than `without` that hit all of its `row` that such tests can, each of them
+    /// needed. One with the same hits is preferred. Those that take the rarest requirements come first.
     pub fn cover(&self, row: Set<'_, RequirementId>, without: TestId) -> Vec<TestId> {
+        if let Some(twin) = self.twins[without].filter(|&twin| twin != without) {
+            return vec![twin];
+        }
         let others = |at| self.columns.get(at).iter().filter(|&kept| self.tests[kept] != without);
         let mut wanted: Vec<RequirementId> = row.iter().map(|at| self.first_equal[at]).collect();
         wanted.sort_unstable();

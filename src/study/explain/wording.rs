@@ -94,8 +94,7 @@ impl Explainer<'_> {
     }
 
     fn on_checks(&self, test: TestId) -> Option<Passage> {
-        let checks_nothing = self.matrix.details.test(test)?.checks_nothing;
-        (checks_nothing && self.policy.evidence.is_heeded()).then(|| {
+        self.checks_nothing(test).then(|| {
             Passage::plain(
                 "It checks nothing, so it counts only for what no test covers that does.",
             )

@@ -4,7 +4,7 @@
 //! of the whole suite only predicts that of the trimmed one.
 
 pub mod findings;
-mod pairing;
+pub(super) mod pairing;
 
 use crate::bits::{Mask, Per, RequirementId, Sets, TestId, ids};
 use crate::error::{Error, Result};

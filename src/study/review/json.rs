@@ -1,23 +1,20 @@
-//! A review as JSON, with nothing cut. A field is never removed, and never changes its meaning.
+//! A review as JSON.
 
 use std::io::{self, Write};
 
 use serde::Serialize;
 
 use super::{Advice, Judgement, Review, Strength};
-use crate::export::json::write_pretty;
 use crate::export::json_cost::JsonCost;
 use crate::message::Warning;
-
-const FORMAT_VERSION: u32 = 1;
+use crate::study::json::{self, named};
 
 #[derive(Serialize)]
 struct Document<'a> {
-    format_version: u32,
     evidence: Strength,
-    caveat: &'static str,
+    caveat: String,
     tests: Vec<Test<'a>>,
-    warnings: &'a [Warning],
+    renamed: Vec<Renamed<'a>>,
 }
 
 #[derive(Serialize)]
@@ -27,35 +24,41 @@ struct Test<'a> {
     reason: &'static str,
     replaced_by: Vec<&'a str>,
     requirement: Option<&'a str>,
+    evidence: Strength,
+    adds_nothing: bool,
     kept: bool,
     cost: JsonCost,
     #[serde(skip_serializing_if = "Option::is_none")]
     adds: Option<Vec<&'a str>>,
 }
 
+#[derive(Serialize)]
+struct Renamed<'a> {
+    from: &'a str,
+    to: &'a str,
+}
+
 pub fn write(out: &mut dyn Write, review: &Review<'_>, warnings: &[Warning]) -> io::Result<()> {
-    let (tests, requirements) = (&review.matrix().tests, &review.matrix().requirements);
+    let (tests, labels) = (&review.matrix().tests, &review.matrix().requirements);
     let test = |it: &Judgement| Test {
         name: tests.get(it.test),
         verdict: it.advice,
         reason: it.reason,
-        replaced_by: it.replaced_by.iter().map(|&other| tests.get(other)).collect(),
-        requirement: it.requirement.map(|at| requirements.get(at)),
+        replaced_by: named(tests, it.replaced_by.iter().copied()),
+        requirement: it.requirement.map(|at| labels.get(at)),
+        evidence: review.strength(it.test),
+        adds_nothing: it.adds_nothing,
         kept: it.is_kept,
         cost: JsonCost(review.explainer.cost(it.test)),
-        adds: review
-            .adds(it.test)
-            .map(|all| all.into_iter().map(|at| requirements.get(at)).collect()),
+        adds: review.adds(it.test).map(|added| named(labels, added)),
     };
-    let (evidence, tests) = (review.strength, review.judgements.iter().map(test).collect());
-    write_pretty(
-        out,
-        &Document {
-            format_version: FORMAT_VERSION,
-            evidence,
-            caveat: evidence.in_words(),
-            tests,
-            warnings,
-        },
-    )
+    let renamed =
+        review.renamed().iter().map(|(test, from)| Renamed { from, to: tests.get(*test) });
+    let document = Document {
+        evidence: review.strengths.overall,
+        caveat: review.caveat(),
+        tests: review.judgements.iter().map(test).collect(),
+        renamed: renamed.collect(),
+    };
+    json::write(out, document, warnings)
 }

@@ -44,9 +44,9 @@ fn minimal_sets(killers: &Sets<RequirementId, TestId>) -> Mask<RequirementId> {
         if open.contains(class) {
             open.remove(class);
             minimal.insert(class);
-            let (own, is_larger) =
+            let (tests, is_larger) =
                 (killers.get(class).iter(), |other| killers.size(other) > killers.size(class));
-            let implied = supersets.find(own, |test| kills.size(test), &kills, &open, is_larger);
+            let implied = supersets.find(tests, |test| kills.size(test), &kills, &open, is_larger);
             implied.iter().for_each(|&other| open.remove(other));
         }
     }

@@ -1,4 +1,4 @@
-//! A score as JSON, with nothing cut. A field is never removed, and never changes its meaning.
+//! A score as JSON.
 
 use std::io::{self, Write};
 
@@ -8,16 +8,11 @@ use super::pairs::Pair;
 use super::weak_spots::WeakSpot;
 use super::{FateTally, MutantFate, Score, ScoreMeasure};
 use crate::bits::RequirementId;
-use crate::export::json::write_pretty;
 use crate::matrix::Place;
-use crate::message::Warning;
-use crate::study::described::Described;
-
-const FORMAT_VERSION: u32 = 1;
+use crate::study::json::{self, Described, named};
 
 #[derive(Serialize)]
 struct Document<'a> {
-    format_version: u32,
     measure: ScoreMeasure,
     tests: usize,
     suite_size: Option<usize>,
@@ -26,7 +21,6 @@ struct Document<'a> {
     first_killers_only: bool,
     dominators_killed: usize,
     dominator_score: Option<f64>,
-    warnings: &'a [Warning],
     by_operator: Vec<Group<'a>>,
     by_file: Vec<Group<'a>>,
     live_mutants: Vec<Live<'a>>,
@@ -64,9 +58,8 @@ struct Live<'a> {
 
 pub fn write(out: &mut dyn Write, score: &Score<'_>) -> io::Result<()> {
     let (matrix, on_dominators) = (score.matrix, score.on_dominators());
-    let names = |class: &Vec<_>| class.iter().map(|&at| matrix.requirements.get(at)).collect();
+    let names = |class: &Vec<_>| named(&matrix.requirements, class.iter().copied());
     let document = Document {
-        format_version: FORMAT_VERSION,
         measure: score.measure,
         tests: matrix.tests.len(),
         suite_size: score.suite_size,
@@ -74,7 +67,6 @@ pub fn write(out: &mut dyn Write, score: &Score<'_>) -> io::Result<()> {
         first_killers_only: matrix.is_truncated,
         dominators_killed: on_dominators.killed(),
         dominator_score: on_dominators.score(),
-        warnings: &score.warnings,
         by_operator: groups(score, |place| place.operator),
         by_file: groups(score, |place| place.file),
         live_mutants: score.live().map(|mutant| live(score, mutant)).collect(),
@@ -82,7 +74,7 @@ pub fn write(out: &mut dyn Write, score: &Score<'_>) -> io::Result<()> {
         dominators: score.dominators.iter().map(names).collect(),
         pairs: &score.pairs,
     };
-    write_pretty(out, &document)
+    json::write(out, document, &score.warnings)
 }
 
 fn counts(tally: FateTally) -> Counts {

@@ -32,14 +32,15 @@ pub fn of(matrix: &Matrix) -> Vec<Pair<'_>> {
         .iter()
         .filter(|&(&pair, &[a, b])| [pair, a, b].into_iter().all(is_tried));
     let compared = |(&pair, parts): (&RequirementId, &[RequirementId; 2])| {
-        let (own, part_killers) = (killers.size(pair), parts.map(|part| killers.size(part)));
+        let (pair_killers, part_killers) =
+            (killers.size(pair), parts.map(|part| killers.size(part)));
         let of_parts = killers.union(parts.iter().copied());
         Pair {
             name: matrix.requirements.get(pair),
             parts: parts.map(|part| matrix.requirements.get(part)),
-            killers: own,
+            killers: pair_killers,
             part_killers,
-            is_harder: own > 0 && part_killers.iter().all(|&count| own < count),
+            is_harder: pair_killers > 0 && part_killers.iter().all(|&count| pair_killers < count),
             masked_tests: of_parts.iter().filter(|&test| !killers.get(pair).contains(test)).count(),
         }
     };

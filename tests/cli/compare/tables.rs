@@ -9,7 +9,7 @@ fn names_stay_text_in_every_format() {
         |to| compare(SMALL, &["--algorithms=@a_b|*<i>%\\\x1b=auto", "--runs=1", to]).ok().out;
     for (to, text) in [
         ("--to=table", r"@a_b|*<i>%\\u{1b}"),
-        ("--to=markdown", r"| @a\_b\|\*\<i\>%\\\\u{1b} |"),
+        ("--to=markdown", r"| @<!-- -->a\_b\|\*\<i\>%\\\\u{1b} |"),
         ("--to=latex", r"@a\_b\textbar{}*\textless{}i\textgreater{}\%\textbackslash{}"),
         ("--to=csv", ",\"'@a_b|"),
     ] {

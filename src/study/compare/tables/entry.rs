@@ -70,10 +70,10 @@ pub fn cells(entries: Vec<Option<StudyEntry>>) -> Vec<TextCell> {
     let best = contenders.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, text)| text.clone());
     let best = best.filter(|_| entries.len() > 1);
     let cell = |StudyEntry { text, badness, is_significant }| TextCell {
-        is_text: false,
         is_best: badness.is_some() && Some(&text) == best.as_ref(),
         text,
         is_significant,
+        ..TextCell::default()
     };
     entries.into_iter().map(|entry| cell(entry.unwrap_or_default())).collect()
 }
