@@ -64,6 +64,13 @@ pub(crate) fn printable(text: &str) -> String {
     text.chars().map(shown).collect()
 }
 
+/// A line of source code without its indentation, and cut if it is minified.
+pub(crate) fn excerpt(line: &str) -> String {
+    const MOST_CHARS: usize = 160;
+    let line = line.trim();
+    line.char_indices().nth(MOST_CHARS).map_or(line.into(), |(end, _)| format!("{}…", &line[..end]))
+}
+
 /// The first few of some names, and how many more there are.
 pub(crate) fn examples<T: AsRef<[u8]>>(names: impl IntoIterator<Item = T>) -> String {
     up_to(3, names)

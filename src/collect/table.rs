@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::reach::{self, Path};
 use super::records::Records;
 use super::subject::{ProbeRole, Subject};
+use super::survivors::Survivors;
 use super::verdict::Verdicts;
 use crate::bits::{Id, Mask, Per, RequirementId, Sets, SiteId, TestId, ids};
 use crate::error::Result;
@@ -64,12 +65,18 @@ impl CollectedTable {
         let hit = matrix.rows.union_of_all();
         let mutants =
             sites.entries().filter(|&(_, &site)| subject.sites[site].role == ProbeRole::Mutant);
-        let mutant = |(at, &site): (_, &SiteId)| StoredMutant {
-            label: matrix.requirements.get(at).to_owned(),
-            state: source.state(site, hit.contains(at)),
-            parts: subject.sites[site]
-                .parts
-                .and_then(|[a, b]| Some([source.columns[a]?.index(), source.columns[b]?.index()])),
+        let mut survivors = Survivors::of(subject, records);
+        let mutant = |(at, &site): (_, &SiteId)| {
+            let state = source.state(site, hit.contains(at));
+            let survivor = matches!(state, State::NotInfected | State::Survived).then_some(site);
+            let column = |part: SiteId| Some(source.columns[part]?.index());
+            StoredMutant {
+                label: matrix.requirements.get(at).to_owned(),
+                state,
+                parts: subject.sites[site].parts.and_then(|[a, b]| Some([column(a)?, column(b)?])),
+                source_line: survivor.and_then(|site| survivors.source_line(site)),
+                infected: survivor.and_then(|site| survivors.infected(site)),
+            }
         };
         companion.mutants = mutants.map(mutant).collect();
         // Doc tests often take most of the time, and theirs is not known.

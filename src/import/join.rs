@@ -166,6 +166,18 @@ fn copy_details(
     }
     let details = &mut builder.details;
     details.cargo_runs.extend_from_slice(&from.details.cargo_runs);
+    details.sources.extend(from.details.sources.clone());
+    for (&mutant, survival) in &from.details.survivals {
+        let mut survival = survival.clone();
+        survival.infected.iter_mut().flatten().for_each(|test| *test = tests[*test]);
+        let earlier = details.survivals.remove(&requirements[mutant]).and_then(|it| it.infected);
+        if let Some(infected) = &mut survival.infected {
+            infected.extend(earlier.into_iter().flatten());
+            infected.sort_unstable();
+            infected.dedup();
+        }
+        details.survivals.insert(requirements[mutant], survival);
+    }
     details
         .pairs
         .extend(from.details.renumbered_pairs(|requirement| Some(requirements[requirement])));

@@ -32,6 +32,14 @@ impl Suspects {
     }
 }
 
+/// What `collect` saw of a mutant that no test kills.
+#[derive(Clone, Debug)]
+pub struct Survival {
+    pub source_line: Option<String>,
+    /// The tests in which it computed another value. `None` if it also acts on import.
+    pub infected: Option<Vec<TestId>>,
+}
+
 /// What a hit on a mutant means in a collected matrix. Later variants say more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -132,6 +140,9 @@ pub struct Details {
     words: NameIndex<WordId>,
     /// Each mutant that makes the changes of two others.
     pub pairs: BTreeMap<RequirementId, [RequirementId; 2]>,
+    pub survivals: FxHashMap<RequirementId, Survival>,
+    /// The text of each mutated script, if the report has it.
+    pub sources: BTreeMap<String, String>,
     pub cargo_runs: Vec<CargoRun>,
     pub clock: Option<Clock>,
     /// Each test file that has no tests but the matrix's, and acts on no other file, as long as
@@ -218,6 +229,8 @@ impl Details {
         self.requirements = wanted.iter().map(entry).collect();
         let moved = |(new, old)| Some((RequirementId::new(new), self.suspects.remove(old)?));
         self.suspects = wanted.iter().enumerate().filter_map(moved).collect();
+        let moved = |(new, old)| Some((RequirementId::new(new), self.survivals.remove(old)?));
+        self.survivals = wanted.iter().enumerate().filter_map(moved).collect();
         let new_id = |old| wanted.binary_search(&old).ok().map(RequirementId::new);
         self.pairs = self.renumbered_pairs(new_id).collect();
     }

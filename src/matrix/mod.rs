@@ -13,7 +13,9 @@ pub use builder::MatrixBuilder;
 pub(crate) use clock::Clock;
 pub use cost::Cost;
 pub(crate) use cost::{CostKind, Costs, SharedCost, TimeUnit};
-pub(crate) use details::{Anchor, CargoRun, Details, Kills, Place, Status, Suspects, Watched};
+pub(crate) use details::{
+    Anchor, CargoRun, Details, Kills, Place, Status, Survival, Suspects, Watched,
+};
 pub(crate) use facts::{Selector, Silence, TestDetails, TestOutcome, Unseen};
 pub(crate) use names::{NameIndex, Names};
 

@@ -226,16 +226,24 @@ fn the_old_tests_of_a_result_include_those_that_it_dropped() {
 }
 
 #[test]
-fn a_weak_spot_names_the_tests_that_ran_its_survivors() {
-    let folder = Folder::new().with("r.json", stryker(true));
-    let survivor = json!({"name": "a.js:2:1 M", "line": 2, "unnoticed_by": ["kills", "misses"]});
-    let spots = json!([{"file": "a.js", "function": null, "mutants": 2, "survivors": [survivor]}]);
-    assert_eq!(folder.run(&["score", "r.json", "--to=json"]).json()["weak_spots"], spots);
+fn a_weak_spot_is_a_function_with_its_lines_and_the_tests_that_ran_them() {
+    let mut report: Value = serde_json::from_str(&stryker(true)).unwrap();
+    let file = &mut report["files"]["a.js"];
+    file["source"] = "function add(a) {\nreturn a + 1;\n}\nconst limit = 3;\n".into();
+    let location = json!({"start": {"line": 4, "column": 15}});
+    let on_import = json!({"mutatorName": "M", "status": "Survived", "location": location});
+    file["mutants"].as_array_mut().unwrap().push(on_import);
+    let folder = Folder::new().with("r.json", report.to_string()).with("suite", "misses");
+    let spots = folder.run(&["score", "r.json", "--to=json"]).json()["weak_spots"].take();
+    assert_eq!(spots[0]["survivors"][0]["unnoticed_by"], Value::Null);
+    let survivor = json!({"name": "a.js:2:1 M", "line": 2, "source_line": "return a + 1;", "unnoticed_by": ["kills", "misses"], "function_run_by": null});
+    assert_eq!(
+        spots[1],
+        json!({"file": "a.js", "function": "add", "mutants": 2, "survivors": [survivor]})
+    );
+    let text = folder.run(&["score", "r.json", "--suite=suite"]).ok().out;
     assert!(
-        folder
-            .run(&["score", "r.json"])
-            .ok()
-            .out
-            .contains("a.js:2:1 M\n      unnoticed by \"kills\", \"misses\"")
+        text.contains("a.js:2:1 M\n      | return a + 1;\n      unnoticed by \"misses\"\n"),
+        "{text}"
     );
 }

@@ -135,6 +135,11 @@ pub struct StoredMutant {
     /// Of a pair, the columns of its two mutants.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parts: Option<[usize; 2]>,
+    /// Only of one that no test kills: its line of the source, and the tests that infect it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_line: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub infected: Option<Runs>,
 }
 
 /// Of two runs of one test, the later variant counts.

@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 use super::companion::{Companion, Keep, NodeRun, RunOutcome, StoredTest, damaged};
 use crate::bits::{Per, RequirementId, Sets, TestId, ids};
 use crate::error::{Error, Result};
-use crate::matrix::{Anchor, Clock, CostKind, Matrix, Place, Selector, TestOutcome, Unseen};
+use crate::matrix::{
+    Anchor, Clock, CostKind, Matrix, Place, Selector, Survival, TestOutcome, Unseen,
+};
 use crate::message::quoted;
 
 pub fn of_requirements(matrix: &mut Matrix, companion: &Companion) -> Result<()> {
@@ -35,7 +37,16 @@ pub fn of_requirements(matrix: &mut Matrix, companion: &Companion) -> Result<()>
         let [first, second] = mutant.parts?;
         Some((*by_label.get(&*mutant.label)?, [find(first)?, find(second)?]))
     });
-    matrix.details.pairs = pairs.collect();
+    let test = |at: usize| Some(matrix.tests.find(&companion.tests.get(at)?.name));
+    let noted =
+        companion.mutants.iter().filter(|it| it.source_line.is_some() || it.infected.is_some());
+    let survivals = noted.filter_map(|mutant| {
+        let infected =
+            mutant.infected.as_ref().map(|it| it.iter().map_while(test).flatten().collect());
+        let survival = Survival { source_line: mutant.source_line.clone(), infected };
+        Some((*by_label.get(&*mutant.label)?, survival))
+    });
+    (matrix.details.pairs, matrix.details.survivals) = (pairs.collect(), survivals.collect());
     Ok(())
 }
 

@@ -145,8 +145,8 @@ pub fn loading_file(matrix: &Matrix, test: TestId) -> Option<&str> {
     }
 }
 
-/// A collected matrix does not store who ran a surviving mutant. This puts the tests that entered its
-/// function in their place.
+/// A collected matrix does not store who ran a surviving mutant to no effect. This puts the tests that
+/// entered its function in their place.
 pub fn reach_by_function(matrix: &mut Matrix) {
     let function = |at| Some((matrix.details.place(at)?.file, matrix.details.anchor(at)?));
     let mut survivors = FxHashMap::<_, Vec<RequirementId>>::default();

@@ -7,7 +7,7 @@ use crate::message::{counted, grouped};
 pub fn overall(score: &Score<'_>) -> Vec<String> {
     let (tally, words) = (score.tally, score.measure.words());
     let tests = counted(score.matrix.tests.len(), "test");
-    let suite = score.suite_size.map(|size| format!(" of {} of {tests}", grouped(size)));
+    let suite = score.suite_size().map(|size| format!(" of {} of {tests}", grouped(size)));
     let title = format!("{}{}", capitalised(words.score), suite.unwrap_or_default());
     let mut lines = vec![match tally.score() {
         Some(_) => {
@@ -39,7 +39,7 @@ fn unnamed_kills(score: &Score<'_>) -> Option<String> {
     let count = (tally.unnamed() > 0).then(|| counted(tally.unnamed(), words.mutant))?;
     let unnamed = format!("{count} detected with no named killer");
     let at_most = percent((tally.killed() + tally.unnamed()) as f64 / tally.killable() as f64);
-    Some(match score.suite_size {
+    Some(match score.suite_size() {
         None => format!("Counted as {}: {unnamed}.", words.killed),
         Some(_) => format!("Not credited to the suite: {unnamed}, which would make {at_most}."),
     })
@@ -52,7 +52,7 @@ pub fn dominators(score: &Score<'_>) -> Vec<String> {
     let count = score.dominators.len();
     let classes = format!("{} {}", grouped(count), if count == 1 { "class" } else { "classes" });
     let mut lines = vec![format!("Dominators: {classes} with {members}.")];
-    lines.push(match score.suite_size {
+    lines.push(match score.suite_size() {
         None => "All tests score 100% on them by definition; --suite scores fewer.".into(),
         Some(_) => {
             let killed = grouped(tally.killed());

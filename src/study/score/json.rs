@@ -62,7 +62,7 @@ pub fn write(out: &mut dyn Write, score: &Score<'_>) -> io::Result<()> {
     let document = Document {
         measure: score.measure,
         tests: matrix.tests.len(),
-        suite_size: score.suite_size,
+        suite_size: score.suite_size(),
         counts: counts(score.tally),
         first_killers_only: matrix.is_truncated,
         dominators_killed: on_dominators.killed(),

@@ -6,6 +6,7 @@ mod headline;
 pub mod json;
 mod measure;
 mod pairs;
+mod script;
 mod suite;
 mod tally;
 pub mod text;
@@ -22,7 +23,7 @@ pub use threshold::Threshold;
 
 use self::measure::ScoreMeasure;
 use self::tally::{FateTally, MutantFate};
-use crate::bits::{Mask, Per, RequirementId, ids};
+use crate::bits::{Mask, Per, RequirementId, TestId, ids};
 use crate::error::Result;
 use crate::matrix::{Matrix, Place, Status};
 use crate::message::Warning;
@@ -39,7 +40,7 @@ pub struct Score<'m> {
     matrix: &'m Matrix,
     measure: ScoreMeasure,
     /// `None` when all tests are scored.
-    suite_size: Option<usize>,
+    suite: Option<Mask<TestId>>,
     fates: Per<RequirementId, MutantFate>,
     tally: FateTally,
     /// Of the whole input: a suite that defined its own dominators would kill them all.
@@ -69,17 +70,17 @@ impl<'m> ScoredMutants<'m> {
         };
         let fates: Per<_, _> = ids(matrix.requirements.len()).map(fate).collect();
         let tally: FateTally = fates.iter().copied().collect();
-        let suite_size = suite.as_ref().map(|suite| suite.tests.count());
+        let (suite, unknown_tests) = suite.map(|it| (it.tests, it.warning)).unzip();
 
         let mut warnings = matrix.warnings().to_vec();
         warnings.extend(self.absent_survivors());
-        warnings.extend(suite.and_then(|suite| suite.warning));
+        warnings.extend(unknown_tests.flatten());
         warnings.extend(equivalent.and_then(|equivalent| equivalent.warning));
         let dominators = dominators::classes(matrix);
         Score {
             matrix,
             measure,
-            suite_size,
+            suite,
             fates,
             tally,
             dominators,
@@ -116,6 +117,10 @@ impl<'m> ScoredMutants<'m> {
 }
 
 impl Score<'_> {
+    fn suite_size(&self) -> Option<usize> {
+        self.suite.as_ref().map(Mask::count)
+    }
+
     fn live(&self) -> impl Iterator<Item = RequirementId> {
         self.fates.entries().filter(|(_, fate)| fate.is_live()).map(|(mutant, _)| mutant)
     }

@@ -4,15 +4,17 @@ use std::io::{self, Write};
 
 use super::headline::{self, capitalised, figure};
 use super::pairs::Pair;
+use super::weak_spots::Survivor;
 use super::{MutantFate, Score};
 use crate::bits::RequirementId;
 use crate::matrix::{Place, Status};
-use crate::message::{counted, examples, grouped};
+use crate::message::{counted, grouped, printable, up_to};
 use crate::study::explain::text::shown;
 
 const MOST_LINES: usize = 20;
 /// Of weak spots, and of the survivors in each.
 const MOST_SPOTS: usize = 5;
+const MOST_TESTS: usize = 2;
 
 struct Page<'a> {
     out: &'a mut dyn Write,
@@ -52,29 +54,43 @@ impl Page<'_> {
         let (spots, words) = (self.score.weak_spots(), self.score.measure.words());
         let most = if self.is_whole { usize::MAX } else { MOST_SPOTS };
         for (at, spot) in spots.iter().take(most).enumerate() {
-            let name = spot
-                .function
-                .map_or(spot.file.to_owned(), |function| format!("{}: {function}", spot.file));
+            let mut name = spot.file.to_owned();
+            name.extend(spot.function.as_ref().map(|function| format!(": {function}")));
             let (live, all) = (grouped(spot.survivors.len()), counted(spot.mutants, words.mutant));
             let heading = if at == 0 { "\nWeak spots:\n" } else { "" };
             writeln!(self.out, "{heading}  {} ({live} {} of {all})", shown(&name), words.live)?;
-            for survivor in spot.survivors.iter().take(most) {
-                let line =
-                    survivor.line.filter(|line| !survivor.name.contains(&format!(":{line}")));
-                writeln!(
-                    self.out,
-                    "    {}{}",
-                    line.map_or(String::new(), |it| format!("line {it}: ")),
-                    shown(survivor.name)
-                )?;
-                match survivor.unnoticed_by.as_deref() {
-                    None => {}
-                    Some([]) => writeln!(self.out, "      no test ran it")?,
-                    Some(tests) => writeln!(self.out, "      unnoticed by {}", examples(tests))?,
-                }
-            }
+            spot.survivors.iter().take(most).try_for_each(|survivor| self.survivor(survivor))?;
+            self.rest("    ", spot.survivors.len().saturating_sub(most))?;
         }
-        Ok(())
+        self.rest("  ", spots.len().saturating_sub(most))
+    }
+
+    fn survivor(&mut self, survivor: &Survivor<'_>) -> io::Result<()> {
+        let line = survivor.line.filter(|line| !survivor.name.contains(&format!(":{line}")));
+        let line = line.map_or(String::new(), |line| format!("line {line}: "));
+        writeln!(self.out, "    {line}{}", shown(survivor.name))?;
+        if let Some(code) = &survivor.source_line {
+            writeln!(self.out, "      | {}", printable(code))?;
+        }
+        let names =
+            |tests: &[&str]| up_to(if self.is_whole { usize::MAX } else { MOST_TESTS }, tests);
+        let who = match (survivor.unnoticed_by.as_deref(), survivor.function_run_by.as_deref()) {
+            (_, Some([])) => "no test ran it, or it changed no value".into(),
+            (_, Some(tests)) => {
+                format!("it changes no value in the tests that run its function: {}", names(tests))
+            }
+            (None, _) => return Ok(()),
+            (Some([]), _) => "no test ran it".into(),
+            (Some(tests), _) => format!("unnoticed by {}", names(tests)),
+        };
+        writeln!(self.out, "      {who}")
+    }
+
+    fn rest(&mut self, indent: &str, count: usize) -> io::Result<()> {
+        match count {
+            0 => Ok(()),
+            _ => writeln!(self.out, "{indent}… and {} more; --all lists them", grouped(count)),
+        }
     }
 
     fn live(&mut self) -> io::Result<()> {
@@ -136,10 +152,7 @@ impl Page<'_> {
         let count = if self.is_whole { items.len() } else { items.len().min(MOST_LINES) };
         writeln!(self.out, "\n{heading}")?;
         items[..count].iter().try_for_each(|item| writeln!(self.out, "  {}", line_of(item)))?;
-        if count < items.len() {
-            writeln!(self.out, "  … and {} more; --all lists them", grouped(items.len() - count))?;
-        }
-        Ok(())
+        self.rest("  ", items.len() - count)
     }
 }
 

@@ -6,14 +6,17 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::script::MutatedScript;
 use super::{MutantFate, Score, ScoreMeasure};
-use crate::bits::{RequirementId, ids};
+use crate::bits::{RequirementId, TestId, ids};
+use crate::matrix::Status;
+use crate::study::json::named;
 
 #[derive(Serialize)]
 pub struct WeakSpot<'m> {
     pub file: &'m str,
-    /// `None` if the report names no functions. The spot is then the whole file.
-    pub function: Option<&'m str>,
+    /// `None` if the input names no function there. The spot is then the rest of the file.
+    pub function: Option<String>,
     pub mutants: usize,
     pub survivors: Vec<Survivor<'m>>,
 }
@@ -22,48 +25,79 @@ pub struct WeakSpot<'m> {
 pub struct Survivor<'m> {
     pub name: &'m str,
     pub line: Option<u32>,
-    /// `None` if the input does not show what tests reach.
+    pub source_line: Option<String>,
+    /// `None` if the input does not show who ran it.
     pub unnoticed_by: Option<Vec<&'m str>>,
+    /// Only of a collected mutant that infects no test. Whether these ran its line is not known.
+    pub function_run_by: Option<Vec<&'m str>>,
 }
 
 impl<'m> Score<'m> {
     /// The weakest first.
     pub(super) fn weak_spots(&self) -> Vec<WeakSpot<'m>> {
-        let matrix = self.matrix;
-        let is_survivor = |at: &RequirementId| {
-            self.fates[*at] == MutantFate::Unkilled && self.measure != ScoreMeasure::Coverage
-        };
-        let mut reaching = FxHashMap::<RequirementId, Vec<&str>>::default();
+        if self.measure == ScoreMeasure::Coverage {
+            return Vec::new();
+        }
+        let (matrix, details) = (self.matrix, &self.matrix.details);
+        let is_survivor = |at: &RequirementId| self.fates[*at] == MutantFate::Unkilled;
+        let mut reaching = FxHashMap::<RequirementId, Vec<TestId>>::default();
         for test in ids(matrix.tests.len()) {
             for at in matrix.reached_by(test).filter(is_survivor) {
-                reaching.entry(at).or_default().push(matrix.tests.get(test));
+                reaching.entry(at).or_default().push(test);
             }
         }
-        let mut spots = BTreeMap::new();
+        let (mut spots, mut scripts) = (BTreeMap::new(), FxHashMap::default());
         for (at, _) in self.fates.entries().filter(|(_, fate)| fate.is_live() || fate.is_killed()) {
-            let Some(place) = matrix.details.place(at).filter(|place| !place.file.is_empty())
-            else {
-                continue;
+            let Some(place) = details.place(at).filter(|it| !it.file.is_empty()) else { continue };
+            let (file, anchor) = (place.file, details.anchor(at).unwrap_or_default());
+            let script = details
+                .sources
+                .get(file)
+                .map(|text| &*scripts.entry(file).or_insert_with(|| MutatedScript::of(file, text)));
+            let function = match anchor.function {
+                "" => script.and_then(|script| script.function_at(anchor.position)),
+                name => Some(name),
             };
-            let function =
-                matrix.details.anchor(at).map(|it| it.function).filter(|it| !it.is_empty());
-            let spot = WeakSpot { file: place.file, function, mutants: 0, survivors: Vec::new() };
-            let spot = spots.entry((place.file, function)).or_insert(spot);
-            spot.mutants += 1;
-            spot.survivors.extend(is_survivor(&at).then(|| Survivor {
-                name: matrix.requirements.get(at),
-                line: Some(place.line).filter(|&line| line > 0),
-                unnoticed_by:
-                    matrix.reach.is_some().then(|| reaching.remove(&at).unwrap_or_default()),
-            }));
+            let spot = spots.entry((file, function.map(String::from))).or_insert((0, Vec::new()));
+            spot.0 += 1;
+            if is_survivor(&at) {
+                let mut survivor = self.survivor(at, reaching.get(&at));
+                let in_script = || script?.line(place.line);
+                survivor.source_line = survivor.source_line.or_else(in_script);
+                spot.1.push(survivor);
+            }
         }
-        let mut spots =
-            Vec::from_iter(spots.into_values().filter(|spot| !spot.survivors.is_empty()));
-        // A test that runs a mutant lacks only a check, so those come first.
-        spots.iter_mut().for_each(|it| {
-            it.survivors.sort_by_key(|it| it.unnoticed_by.as_ref().is_some_and(Vec::is_empty))
-        });
+        let spot = |((file, function), (mutants, mut survivors)): (_, (_, Vec<Survivor<'m>>))| {
+            // A test that runs a mutant lacks only a check, so those come first.
+            survivors.sort_by_key(|it| it.unnoticed_by.as_ref().is_some_and(Vec::is_empty));
+            (!survivors.is_empty()).then_some(WeakSpot { file, function, mutants, survivors })
+        };
+        let mut spots = Vec::from_iter(spots.into_iter().filter_map(spot));
         spots.sort_by_key(|spot| Reverse(spot.survivors.len()));
         spots
+    }
+
+    fn survivor(&self, at: RequirementId, reaching: Option<&Vec<TestId>>) -> Survivor<'m> {
+        let (matrix, details) = (self.matrix, &self.matrix.details);
+        let is_scored = |test: &TestId| self.suite.as_ref().is_none_or(|it| it.contains(*test));
+        let scored = |tests: &Vec<_>| named(&matrix.tests, tests.iter().copied().filter(is_scored));
+        let survival = details.survivals.get(&at);
+        // A report may give no tests for a mutant that ran, as for one that acts on import.
+        let is_not_covered = details.status(at) == Some(Status::NotCovered);
+        let reaching = reaching.map(scored).or(is_not_covered.then(Vec::new));
+        let (unnoticed_by, function_run_by) =
+            match survival.and_then(|it| it.infected.as_ref()).map(scored) {
+                Some(infected) if infected.is_empty() => {
+                    (Some(infected), reaching.or(Some(Vec::new())))
+                }
+                infected => (infected.or(reaching), None),
+            };
+        Survivor {
+            name: matrix.requirements.get(at),
+            line: details.place(at).map(|place| place.line).filter(|&line| line > 0),
+            source_line: survival.and_then(|it| it.source_line.clone()),
+            unnoticed_by,
+            function_run_by,
+        }
     }
 }

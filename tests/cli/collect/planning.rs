@@ -159,19 +159,22 @@ fn a_pair_that_fewer_tests_kill_than_either_part_is_harder() {
 
 #[test]
 #[ignore = "needs what scripts/test installs"]
-fn a_weak_spot_is_a_function_with_the_tests_that_entered_it() {
-    let source = "def f(x):\n    return x + 1\ndef g(x):\n    return -x\n";
+fn a_weak_spot_has_its_lines_and_blames_only_the_tests_that_ran_them() {
+    let source = "def f(x):\n    if x is None:\n        return 7\n    return x + 1\n";
     let folder = project(
         source,
-        "def test_lax(): assert calc.f(4)\ndef test_other(): assert calc.g(1) == -1\n",
+        "def test_lax(): assert calc.f(4)\ndef test_zero(): assert calc.f(0) is not None\n",
     );
     collect(&folder, &["--confirm"], &[]).ok();
     let spots = score(&folder, &["m.csv"])["weak_spots"].clone();
-    let survivor = &spots[0]["survivors"][0];
-    assert_eq!(
-        [&spots[0]["function"], &survivor["line"], &spots[1]],
-        [&json!("f"), &json!(2), &json!(null)]
+    assert_eq!([&spots[0]["function"], &spots[1]], [&json!("f"), &json!(null)]);
+    let survivors = spots[0]["survivors"].as_array().unwrap();
+    let count = |tests: &serde_json::Value| tests.as_array().map(Vec::len);
+    let on = |line: u32| survivors.iter().filter(move |it| it["line"] == line);
+    assert!(
+        on(4)
+            .any(|it| it["source_line"] == "return x + 1" && count(&it["unnoticed_by"]) == Some(2))
     );
-    let tests = survivor["unnoticed_by"].as_array().unwrap();
-    assert!(tests.len() == 1 && tests[0].as_str().unwrap().ends_with("test_lax"), "{tests:?}");
+    let unrun = on(3).next().unwrap();
+    assert_eq!([&unrun["unnoticed_by"], &unrun["function_run_by"]].map(count), [Some(0), Some(2)]);
 }

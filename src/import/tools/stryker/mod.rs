@@ -78,6 +78,10 @@ fn read(source: Source<'_>, options: &ReadOptions) -> Result<Matrix> {
         builder.warn_of_truncation(fix);
     }
     add_mutants(&report, &mut builder);
+    let sources = report.sources.iter().filter_map(|(path, raw)| {
+        Some((naming::relative(path, &report), serde_json::from_str(raw.get()).ok()?))
+    });
+    builder.details.sources = sources.collect();
     builder.details.test_files = loading::test_files(&report);
     let pending = report.mutants().filter(|mutant| mutant.status == MutantStatus::Pending).count();
     if pending > 0 {
