@@ -1,6 +1,6 @@
 //! Costs and shares as every summary and page writes them.
 
-use crate::matrix::{Cost, Matrix};
+use crate::matrix::{Cost, Matrix, TimeUnit};
 use crate::message::grouped;
 use crate::policy::Policy;
 
@@ -9,6 +9,16 @@ pub fn amount(matrix: &Matrix, policy: &Policy, cost: Cost) -> String {
     match policy.counts_seconds(matrix) {
         true => format!("{} {}", grouped(cost), matrix.time_unit.symbol),
         false => grouped(cost),
+    }
+}
+
+/// With seconds to the millisecond, for a glance or a column.
+pub fn rounded_amount(matrix: &Matrix, policy: &Policy, cost: Cost) -> String {
+    let is_in_seconds = policy.counts_seconds(matrix) && matrix.time_unit == TimeUnit::SECONDS;
+    match cost.to_f64() {
+        _ if !is_in_seconds => amount(matrix, policy, cost),
+        seconds if seconds > 0.0 && seconds < 0.0005 => "<0.001 s".into(),
+        seconds => format!("{} s", grouped(format!("{seconds:.3}"))),
     }
 }
 

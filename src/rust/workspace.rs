@@ -111,8 +111,8 @@ impl Workspace {
     /// module which a test borrows stays the product's.
     pub fn roots(&self) -> Vec<CrateRoot> {
         let mut roots = Vec::new();
-        for (package, own) in self.0.packages.iter().enumerate() {
-            for target in own.targets.iter().filter(|target| !target.is_custom_build()) {
+        for (package, manifest) in self.0.packages.iter().enumerate() {
+            for target in manifest.targets.iter().filter(|target| !target.is_custom_build()) {
                 let is_product = is_library(target) || target.is_bin();
                 let purpose = if is_product { Purpose::Product } else { Purpose::Tests };
                 roots.push(CrateRoot { path: target.src_path.clone().into(), package, purpose });
@@ -127,8 +127,9 @@ impl Workspace {
     pub fn build_time_packages(&self) -> BTreeSet<usize> {
         let packages = &self.0.packages;
         let dependencies = |package: &Package, kind| -> Vec<usize> {
-            let own = package.dependencies.iter().filter(|it| it.kind == kind && it.path.is_some());
-            own.filter_map(|it| packages.iter().position(|other| other.name == it.name)).collect()
+            let local =
+                package.dependencies.iter().filter(|it| it.kind == kind && it.path.is_some());
+            local.filter_map(|it| packages.iter().position(|other| other.name == it.name)).collect()
         };
         let macros = (0..packages.len())
             .filter(|&at| packages[at].targets.iter().any(Target::is_proc_macro));

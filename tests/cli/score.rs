@@ -275,16 +275,21 @@ fn the_dominators_are_those_of_brute_force() {
         let tests = [2, 6, 70, 500][rng.random_range(0..4)];
         let killers = random_killers(&mut rng, tests);
         let mut text = String::from_iter((0..tests).map(|test| format!(",t{test}")));
-        for (mutant, own) in killers.iter().enumerate() {
+        for (mutant, tests_of_mutant) in killers.iter().enumerate() {
             text += &format!("\nm{mutant}");
-            text.extend((0..tests).map(|test| if own.contains(&test) { ",1" } else { ",0" }));
+            text.extend(
+                (0..tests).map(|test| if tests_of_mutant.contains(&test) { ",1" } else { ",0" }),
+            );
         }
         let mut expected: Vec<Vec<String>> = Vec::new();
-        for (mutant, own) in killers.iter().enumerate().filter(|(_, own)| !own.is_empty()) {
-            let implies = |other: &BTreeSet<_>| !other.is_empty() && other.is_subset(own);
-            let is_first = !killers[..mutant].contains(own);
-            if is_first && killers.iter().all(|other| other == own || !implies(other)) {
-                let equals = (0..killers.len()).filter(|&other| killers[other] == *own);
+        for (mutant, tests_of_mutant) in
+            killers.iter().enumerate().filter(|(_, tests_of_mutant)| !tests_of_mutant.is_empty())
+        {
+            let implies =
+                |other: &BTreeSet<_>| !other.is_empty() && other.is_subset(tests_of_mutant);
+            let is_first = !killers[..mutant].contains(tests_of_mutant);
+            if is_first && killers.iter().all(|other| other == tests_of_mutant || !implies(other)) {
+                let equals = (0..killers.len()).filter(|&other| killers[other] == *tests_of_mutant);
                 expected.push(equals.map(|other| format!("m{other}")).collect());
             }
         }

@@ -1,6 +1,6 @@
 //! The few large numbers at the top of the page.
 
-use crate::export::amounts::{amount, percent, saving, shortfall};
+use crate::export::amounts::{percent, rounded_amount, saving, shortfall};
 use crate::matrix::Matrix;
 use crate::message::grouped;
 use crate::policy::Policy;
@@ -43,8 +43,8 @@ fn cost(matrix: &Matrix, policy: &Policy, outcome: &Outcome) -> Option<Figure> {
             (true, None) => "Measured test time only",
             (false, _) => "Cost",
         },
-        value: amount(matrix, policy, cost),
-        note: format!("of {} ({})", amount(matrix, policy, full), saving(saved)),
+        value: rounded_amount(matrix, policy, cost),
+        note: format!("of {} ({})", rounded_amount(matrix, policy, full), saving(saved)),
         share: Some(1.0 - saved),
     })
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::bits::TestId;
-use crate::export::amounts::{amount, percent};
-use crate::matrix::{Cost, TimeUnit};
+use crate::export::amounts::{percent, rounded_amount};
+use crate::matrix::Cost;
 use crate::message::{counted, grouped};
 use crate::study::explain::Explainer;
 use crate::study::review::{Review, to_delete};
@@ -75,15 +75,9 @@ impl Review<'_> {
         policy.unit(matrix).times(policy.total(matrix, tests.iter().copied()) + shared)
     }
 
-    /// `None` if every test costs the same. Seconds are rounded, so that a column of them lines up.
+    /// `None` if every test costs the same.
     pub(super) fn shown(&self, saving: Cost) -> Option<String> {
         let Explainer { matrix, policy, .. } = *self.explainer;
-        policy.costs(matrix)?;
-        let is_in_seconds = policy.counts_seconds(matrix) && matrix.time_unit == TimeUnit::SECONDS;
-        Some(match saving.to_f64() {
-            _ if !is_in_seconds => amount(matrix, policy, saving),
-            seconds if seconds > 0.0 && seconds < 0.0005 => "<0.001 s".into(),
-            seconds => format!("{} s", grouped(format!("{seconds:.3}"))),
-        })
+        policy.costs(matrix).map(|_| rounded_amount(matrix, policy, saving))
     }
 }
