@@ -11,6 +11,7 @@ pub enum Doubt {
     ExpectedFailure,
     Skipped,
     NotRun,
+    DocTest,
     UnclearOutcome,
     RunsApart,
     Container,
@@ -51,6 +52,7 @@ impl Doubt {
             Self::ExpectedFailure => "failed as expected",
             Self::Skipped => "got skipped",
             Self::NotRun => "never ran",
+            Self::DocTest => "would run under rustdoc, which is not measured",
             Self::UnclearOutcome => {
                 "may not have passed, as the JUnit XML does not tell whose case is whose"
             }

@@ -5,7 +5,7 @@
 
 use super::Doubt;
 use crate::bits::{Id, Mask, Per, RequirementId, Sets, TestId, ids};
-use crate::matrix::{Matrix, Silence, Suspects, TestDetails, TestOutcome, Unseen};
+use crate::matrix::{Matrix, Selector, Silence, Suspects, TestDetails, TestOutcome, Unseen};
 
 /// The default judges every test by its hits alone.
 #[derive(Clone, Debug, Default)]
@@ -141,7 +141,10 @@ fn doubt(matrix: &Matrix, test: TestId, facts: &TestDetails) -> Option<Doubt> {
         None | Some(TestOutcome::Passed) => None,
         Some(TestOutcome::Unclear) => Some(Doubt::UnclearOutcome),
         Some(TestOutcome::Skipped) => Some(Doubt::Skipped),
-        Some(TestOutcome::NotRun) => Some(Doubt::NotRun),
+        Some(TestOutcome::NotRun) => match &facts.selector {
+            Some(Selector::Rust { binary, .. }) if binary == "doc:" => Some(Doubt::DocTest),
+            _ => Some(Doubt::NotRun),
+        },
         Some(TestOutcome::ExpectedFailure) => Some(Doubt::ExpectedFailure),
         Some(TestOutcome::Flaky) => Some(Doubt::Flaky),
         Some(TestOutcome::Failed) => Some(Doubt::Failed),

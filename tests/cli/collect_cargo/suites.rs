@@ -35,6 +35,11 @@ fn the_script_has_the_features_the_filters_the_doc_tests_and_what_lists_no_tests
         &["test", "--features", "extra", "--", "--skip", "filtered"],
     );
     collected.ok().says(&["Collected 4 tests", "Doc tests are not run", "toy::plain"]);
+    let review = folder.run(&["review", "m.csv"]).ok().out;
+    assert!(
+        review.contains("it would run under rustdoc") && review.contains("of tests::below"),
+        "{review}"
+    );
     for listed in [&["--dropped"][..], &[]] {
         let ran = run_selection(&folder, &[&["reduce", "m.csv", "--to=libtest"], listed].concat());
         let expected =

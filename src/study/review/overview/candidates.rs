@@ -7,6 +7,7 @@ use super::{Limits, more};
 use crate::bits::TestId;
 use crate::export::table::{Table, TextCell};
 use crate::matrix::Cost;
+use crate::matrix::Selector;
 use crate::message::{counted, grouped};
 use crate::policy::{GroupBy, scope};
 use crate::study::json::named;
@@ -134,8 +135,13 @@ impl FileTable<'_> {
     fn short<'n>(&self, name: &'n str) -> &'n str {
         let file = self.file.name;
         let rest = name.strip_prefix(file).filter(|_| !file.is_empty());
-        let rest =
-            rest.and_then(|it| ["::", "#", "."].iter().find_map(|&gap| it.strip_prefix(gap)));
+        // The name of one Rust binary may begin with that of another, and two colons.
+        let matrix = self.review.matrix();
+        let gaps = match matrix.tests.find(name).and_then(|test| matrix.details.selector(test)) {
+            Some(Selector::Rust { .. }) => &[" "][..],
+            _ => &["::", "#", "."],
+        };
+        let rest = rest.and_then(|rest| gaps.iter().find_map(|&gap| rest.strip_prefix(gap)));
         let name = rest_or(rest, name);
         let name = rest_or(name.split_once(&format!("/[class:{file}]/")).map(|it| it.1), name);
         rest_or(name.strip_suffix(&format!("({file})")), name)
