@@ -21,7 +21,7 @@ use crate::matrix::Matrix;
 use crate::message::{counted, examples};
 use crate::study::explain::Explainer;
 use crate::study::json::named;
-use crate::study::review::overview::{Limits, Overview};
+use crate::study::review::overview::{Overview, Truncation};
 use crate::study::review::{self, OldTests, Review};
 
 /// Say which tests can be deleted, and whether new tests add anything
@@ -106,10 +106,10 @@ pub fn run(arguments: ReviewArguments) -> Result<ExitCode> {
     if *to == To::List {
         outcome.warnings.extend(list::warning(&to_delete));
     }
-    let limits = if arguments.all { Limits::NONE } else { Limits::GLANCE };
+    let truncation = if arguments.all { Truncation::NONE } else { Truncation::GLANCE };
     let is_read = destination.write(|out| match to {
-        To::Text => Overview::of(&review, limits).write(out, Markup::Terminal),
-        To::Markdown => Overview::of(&review, limits).write(out, Markup::Markdown),
+        To::Text => Overview::of(&review, truncation).write(out, Markup::Terminal),
+        To::Markdown => Overview::of(&review, truncation).write(out, Markup::Markdown),
         To::Json => review::json::write(out, &review, outcome.warnings()),
         To::List => list::write(out, &to_delete),
     })?;

@@ -13,7 +13,7 @@ use crate::message::{counted, grouped};
 use crate::reduce::{Options, Outcome};
 use crate::study::explain::Explainer;
 use crate::study::review::Review;
-use crate::study::review::overview::{Limits, Overview};
+use crate::study::review::overview::{Overview, Truncation};
 
 /// Text in a plot shrinks with it, so a narrow window gets a plot of its own.
 const PLOT_SIZES: [(&str, super::plot::PlotSize); 2] =
@@ -55,7 +55,7 @@ impl Reduction<'_> {
             plots: PLOT_SIZES.map(|(class, size)| (class, plot.svg(size))),
             rules: rules.map(|(rule, count, what)| (rule, grouped(count), what)).collect(),
             rule_notes: self.rule_notes(),
-            overview: Overview::of(review, Limits::PAGE),
+            overview: Overview::of(review, Truncation::PAGE),
             table: rows::TestTable::of(explainer),
         };
         page.write_into(out)

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Limits, more};
+use super::{Truncation, more};
 use crate::bits::TestId;
 use crate::export::table::{Table, TextCell};
 use crate::matrix::Cost;
@@ -24,14 +24,15 @@ struct Candidates<'r> {
 struct FileTable<'r> {
     review: &'r Review<'r>,
     file: &'r Candidates<'r>,
-    limits: Limits,
+    truncation: Truncation,
 }
 
-pub fn by_file(review: &Review<'_>, limits: Limits) -> Vec<Table> {
+pub fn by_file(review: &Review<'_>, truncation: Truncation) -> Vec<Table> {
     let file_of = |test| scope::scope(review.matrix(), test, GroupBy::File).map_or("", |it| it.1);
     let files = ranked(review, &review.judgements, file_of);
-    let shown = &files[..files.len().min(limits.files)];
-    let table = |file| FileTable { review, file, limits }.table(limits.candidates / shown.len());
+    let shown = &files[..files.len().min(truncation.files)];
+    let table =
+        |file| FileTable { review, file, truncation }.table(truncation.candidates / shown.len());
     let mut tables = Vec::from_iter(shown.iter().map(table));
     if let Some(last) = tables.last_mut() {
         last.notes.extend(more(files.len() - shown.len(), "file"));
@@ -74,7 +75,7 @@ impl FileTable<'_> {
     }
 
     fn row(&self, function: &Candidates<'_>) -> Vec<TextCell> {
-        let Self { review, limits, .. } = *self;
+        let Self { review, truncation, .. } = *self;
         let (name, mut why) = match function.judged[..] {
             [only] => (review.matrix().tests.get(only.test), self.why(only)),
             _ => (function.name, self.why_cases(function)),
@@ -87,7 +88,7 @@ impl FileTable<'_> {
         if function.to_delete.iter().any(is_prerequisite) {
             why = why.and_words(" (another test to delete needs it)");
         }
-        let name = limits.names(TextCell::words(""), &[self.short(name)]);
+        let name = truncation.names(TextCell::words(""), &[self.short(name)]);
         let saving = review.shown(function.saving).map(TextCell::from);
         [Some(name), saving, Some(why)].into_iter().flatten().collect()
     }
@@ -118,12 +119,12 @@ impl FileTable<'_> {
         };
         let cases = named(&self.review.matrix().tests, cases).into_iter();
         let cases = cases.map(|case| rest_or(case.strip_prefix(name), case));
-        self.limits.names(TextCell::words(finding + link), &Vec::from_iter(cases))
+        self.truncation.names(TextCell::words(finding + link), &Vec::from_iter(cases))
     }
 
     fn tests(&self, words: &str, tests: impl Iterator<Item = TestId>) -> TextCell {
         let names = tests.map(|test| self.short(self.review.matrix().tests.get(test)));
-        self.limits.names(TextCell::words(words), &Vec::from_iter(names))
+        self.truncation.names(TextCell::words(words), &Vec::from_iter(names))
     }
 
     fn share(&self, group: &Candidates<'_>, noun: &str) -> String {

@@ -17,7 +17,7 @@ pub struct Overview {
 
 /// The most that is shown.
 #[derive(Clone, Copy)]
-pub struct Limits {
+pub struct Truncation {
     files: usize,
     /// Of all those files together.
     candidates: usize,
@@ -27,7 +27,7 @@ pub struct Limits {
     width: usize,
 }
 
-impl Limits {
+impl Truncation {
     pub const GLANCE: Self = Self { files: 5, candidates: 25, listed: 5, width: 90 };
     /// Its tables fold.
     pub const PAGE: Self = Self { files: 50, candidates: 1_000, listed: 100, width: 300 };
@@ -56,9 +56,9 @@ impl Limits {
 }
 
 impl Overview {
-    pub fn of(review: &Review<'_>, limits: Limits) -> Self {
-        let (matrix, mut tables) = (review.matrix(), candidates::by_file(review, limits));
-        let labels = |all| limits.names(TextCell::words(""), &named(&matrix.requirements, all));
+    pub fn of(review: &Review<'_>, truncation: Truncation) -> Self {
+        let (matrix, mut tables) = (review.matrix(), candidates::by_file(review, truncation));
+        let labels = |all| truncation.names(TextCell::words(""), &named(&matrix.requirements, all));
         let reason = |it: &Judgement| TextCell::words(format!("it {}", it.reason));
         let adds = |it: &Judgement| review.adds(it.test).unwrap_or_default();
         let caption = |it: &Judgement| match it.advice {
@@ -71,14 +71,23 @@ impl Overview {
         };
         let mut list = |name: &str, heading: &str, note: &dyn Fn(&Judgement) -> TextCell| {
             let judged = Vec::from_iter(review.judgements.iter().filter(|it| caption(it) == name));
-            let test =
-                |it: &Judgement| limits.names(TextCell::words(""), &[matrix.tests.get(it.test)]);
-            tables.extend((!judged.is_empty()).then(|| Table {
-                caption: format!("{name}: {}", grouped(judged.len())),
-                header: vec!["test".into(), heading.into()],
-                rows:
-                    judged.iter().take(limits.listed).map(|it| vec![test(it), note(it)]).collect(),
-                notes: Vec::from_iter(more(judged.len().saturating_sub(limits.listed), "test")),
+            let test = |it: &Judgement| {
+                truncation.names(TextCell::words(""), &[matrix.tests.get(it.test)])
+            };
+            tables.extend((!judged.is_empty()).then(|| {
+                Table {
+                    caption: format!("{name}: {}", grouped(judged.len())),
+                    header: vec!["test".into(), heading.into()],
+                    rows: judged
+                        .iter()
+                        .take(truncation.listed)
+                        .map(|it| vec![test(it), note(it)])
+                        .collect(),
+                    notes: Vec::from_iter(more(
+                        judged.len().saturating_sub(truncation.listed),
+                        "test",
+                    )),
+                }
             }));
         };
         list(ADDING, "what no old test hits", &|it| labels(adds(it)));
@@ -91,7 +100,7 @@ impl Overview {
         list(UNJUDGED, "why", &reason);
         list(ESSENTIAL, "only it hits", &|it| labels(Vec::from_iter(it.requirement)));
         list(NEEDED, "why", &|it| match it.requirement.filter(|_| it.is_kept) {
-            Some(at) => limits.names(
+            Some(at) => truncation.names(
                 TextCell::words("no other chosen test hits "),
                 &[matrix.requirements.get(at)],
             ),
