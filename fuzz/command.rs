@@ -33,8 +33,9 @@ fn run_one(command: &str, argument: &str) -> Result<ExitCode, String> {
     let words = shlex::split(command).expect("a target's quotes are closed");
     let words = words.into_iter().map(|word| word.replace(ARGUMENT, argument));
     run_words(["suitecut".into()].into_iter().chain(words)).inspect_err(|error| {
-        // The fuzzer learns these words, but an error quotes its input without line breaks.
-        assert!(!error.contains("\n  this is a fault in suitecut"), "{error}");
+        // The fuzzer learns these words. Only clap quotes an input with its line breaks.
+        let is_from_clap = error.starts_with("error: invalid value");
+        assert!(is_from_clap || !error.contains("\n  this is a fault in suitecut"), "{error}");
         // What a file holds must not steer the terminal. An argument was typed there.
         let is_plain = error.chars().all(|character| character == '\n' || !character.is_control());
         assert!(is_plain || !argument.is_empty(), "{error:?}");

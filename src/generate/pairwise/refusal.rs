@@ -39,7 +39,7 @@ pub fn explain(failure: PairwiseFailure) -> Error {
         PairwiseFailure::Interrupted => Error::interrupted(),
         PairwiseFailure::Fault(fault) => {
             Error::new(format!("the rows failed their check: {fault}"))
-                .fix("this is a bug in suitecut")
+                .fix("this is a fault in suitecut; please report it with the model and the options")
         }
     }
 }
