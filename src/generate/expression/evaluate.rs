@@ -2,9 +2,7 @@
 
 use std::cmp::Ordering;
 
-use wildmatch::WildMatch;
-
-use super::{Atom, Comparison, Condition, Datum, Numeric, Output, Term, Text};
+use super::{Atom, Comparison, Condition, Datum, Numeric, Output, Term, Text, wildcard};
 
 pub trait Scope {
     fn parameter(&self, parameter: usize) -> Option<&Datum>;
@@ -84,9 +82,8 @@ impl Atom {
             }
             Self::Like { term, pattern, is_negated } => {
                 let texts = pattern.evaluate(scope)?.text.zip(term.evaluate(scope)?.text);
-                let is_like = |(pattern, text): (&Text, &Text)| {
-                    WildMatch::new(&pattern.key).matches(&text.key)
-                };
+                let is_like =
+                    |(pattern, text): (&Text, &Text)| wildcard::matches(&pattern.key, &text.key);
                 Some(texts.is_some_and(is_like) != *is_negated)
             }
             Self::IsInvalid { parameter, is_negated } => {

@@ -12,6 +12,7 @@ mod tree;
 mod typing;
 mod vocabulary;
 mod walk;
+mod wildcard;
 
 pub use cursor::{Cursor, TextPosition};
 pub use evaluate::{Operand, Scope};
